@@ -1,0 +1,1 @@
+"""Benchmarks: one table of workloads, run by asv (`suite`) and by `compare`."""

@@ -1,0 +1,39 @@
+"""Unsigned word arithmetic that hands back the carry, the high half or the remainder.
+
+A value or quotient outside the word raises OverflowError, a carry other than 0 or 1 ValueError,
+and a zero divisor ZeroDivisionError.
+"""
+
+from _mparith.bits.scalar import (
+    add8,
+    add16,
+    add32,
+    add64,
+    div32,
+    div64,
+    mul32,
+    mul64,
+    rem32,
+    rem64,
+    sub8,
+    sub16,
+    sub32,
+    sub64,
+)
+
+__all__ = [
+    "add8",
+    "add16",
+    "add32",
+    "add64",
+    "div32",
+    "div64",
+    "mul32",
+    "mul64",
+    "rem32",
+    "rem64",
+    "sub8",
+    "sub16",
+    "sub32",
+    "sub64",
+]

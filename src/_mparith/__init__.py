@@ -1,0 +1,1 @@
+"""The private compiled core of mparith. Import `mparith` instead."""

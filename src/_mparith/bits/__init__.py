@@ -1,0 +1,1 @@
+"""Word primitives with carries."""

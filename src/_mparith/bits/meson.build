@@ -1,0 +1,2 @@
+py.install_sources('__init__.py', subdir: '_mparith/bits')
+py.extension_module('scalar', 'scalar.pyx', subdir: '_mparith/bits', install: true)

@@ -1,0 +1,1 @@
+"""The Integer type: signs, storage, text and the protocols of Python."""

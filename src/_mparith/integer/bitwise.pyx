@@ -1,0 +1,94 @@
+"""-m is ~(m - 1) in two's complement. The borrow of that subtraction, and the carry that turns a
+negative result back into a magnitude, die within a few limbs; the rest is plain masking.
+"""
+from libc.stdint cimport int64_t
+
+from _mparith.bits.word cimport add64, limb, sub64
+from _mparith.integer.layout cimport length, limbs_of
+from _mparith.integer.pyint cimport to_int
+from _mparith.integer.settings cimport check_limit, require_bits
+from _mparith.integer.storage cimport allocate, finish, from_word
+from _mparith.limbs cimport linear
+from _mparith.limbs.linear cimport add_1, bit_length, clear, copy, low_zero_bits
+
+
+cdef enum Logic:
+    AND
+    OR
+    XOR
+
+cdef int64_t HUGE_COUNT = <int64_t>1 << 61  # more bits than any number has
+
+
+cdef inline int64_t shift_count(View count) except -1:
+    if count.size < 0:
+        raise ValueError("negative shift count")
+    if count.size == 0:
+        return 0
+    return HUGE_COUNT if count.size > 1 else min(count.limbs[0], <limb>HUGE_COUNT)
+
+
+cdef object shift_left(Kind *kind, View x, View count):
+    cdef int64_t bits = shift_count(count)
+    cdef Py_ssize_t n = length(x), whole = bits >> 6
+    if n == 0:
+        return from_word(kind, 0, False)
+    if bits == HUGE_COUNT:
+        check_limit(to_int(count))
+    require_bits(bit_length(x.limbs, n) + bits)
+    z = allocate(kind, whole + n + 1)
+    clear(limbs_of(z), whole)
+    limbs_of(z)[whole + n] = linear.shift_left(limbs_of(z) + whole, x.limbs, n, bits & 63)
+    return finish(z, whole + n + 1, x.size < 0)
+
+
+cdef object shift_right(Kind *kind, View x, View count):
+    cdef int64_t bits = shift_count(count)
+    cdef Py_ssize_t n = length(x) - (bits >> 6)
+    if n <= 0:
+        return from_word(kind, x.size < 0, True)
+    z = allocate(kind, n + 1)
+    cdef limb *limbs = limbs_of(z)
+    linear.shift_right(limbs, x.limbs + (bits >> 6), n, bits & 63)
+    limbs[n] = add_1(limbs, limbs, n, x.size < 0 and low_zero_bits(x.limbs) < bits)
+    return finish(z, n + 1, x.size < 0)
+
+
+cdef inline limb apply(Logic logic, limb x, limb y) noexcept:
+    return x & y if logic == AND else x | y if logic == OR else x ^ y
+
+
+cdef inline object combine(Logic logic, Kind *kind, View x, View y):
+    if length(x) < length(y):
+        x, y = y, x
+    cdef limb x_sign = -<limb>(x.size < 0), y_sign = -<limb>(y.size < 0)
+    cdef limb z_sign = apply(logic, x_sign, y_sign)
+    cdef Py_ssize_t i = 0, yn = length(y)
+    # Beyond y, its sign either hides x's limbs or lets them through to the magnitude unchanged.
+    cdef Py_ssize_t n = length(x) if apply(logic, ~x_sign, y_sign) != z_sign else yn
+    cdef limb x_borrow = x_sign & 1, y_borrow = y_sign & 1, carry = z_sign & 1, a, b
+    result = allocate(kind, n + 1)
+    cdef limb *z = limbs_of(result)
+    while i < n and x_borrow | y_borrow | carry:
+        a, x_borrow = sub64(x.limbs[i], 0, x_borrow)
+        b, y_borrow = sub64(y.limbs[i] if i < yn else 0, 0, y_borrow)
+        z[i], carry = add64(apply(logic, a ^ x_sign, b ^ y_sign) ^ z_sign, 0, carry)
+        i += 1
+    cdef Py_ssize_t tail = max(i, yn)
+    for i in range(i, yn):
+        z[i] = apply(logic, x.limbs[i] ^ x_sign, y.limbs[i] ^ y_sign) ^ z_sign
+    copy(z + tail, x.limbs + tail, n - tail)
+    z[n] = carry
+    return finish(result, n + 1, z_sign != 0)
+
+
+cdef object bit_and(Kind *kind, View x, View y):
+    return combine(AND, kind, x, y)
+
+
+cdef object bit_or(Kind *kind, View x, View y):
+    return combine(OR, kind, x, y)
+
+
+cdef object bit_xor(Kind *kind, View x, View y):
+    return combine(XOR, kind, x, y)

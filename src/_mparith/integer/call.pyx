@@ -1,0 +1,70 @@
+from libc.math cimport INFINITY
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+
+from _mparith.integer.settings cimport current_threads
+from _mparith.limbs.context cimport NO_MEMORY, close_context
+
+
+cdef extern from "Python.h" nogil:
+    """
+    /* Both return -1 with an exception set, which Cython must leave alone until `end`. */
+    static int on_main_thread(void) {
+    #if PY_VERSION_HEX < 0x030D0000
+        return _PyOS_IsMainThread();
+    #else
+        PyObject *module = PyImport_ImportModule("_thread");
+        PyObject *ident = module ? PyObject_CallMethod(module, "_get_main_thread_ident", NULL) : NULL;
+        int result = ident ? PyLong_AsUnsignedLong(ident) == PyThread_get_thread_ident() : -1;
+        Py_XDECREF(module);
+        Py_XDECREF(ident);
+        return result;
+    #endif
+    }
+    """
+    int on_main_thread()
+    int PyErr_CheckSignals()
+    PyThreadState *PyEval_SaveThread()
+    void PyEval_RestoreThread(PyThreadState *state)
+
+ctypedef int (*Unchecked)() noexcept nogil
+
+# Retaking the GIL can wait a switch interval, 5 ms by default, so it must not happen too often.
+cdef double SIGNAL_CHECK_SECONDS = 0.025
+
+
+cdef double now() noexcept nogil:
+    cdef timespec time
+    clock_gettime(CLOCK_MONOTONIC, &time)
+    return time.tv_sec + 1e-9 * time.tv_nsec
+
+
+cdef bint interrupted(Context *context) noexcept nogil:
+    cdef Call *call = <Call *>context
+    cdef int main
+    cdef bint raised
+    if not call.released:
+        context.threads = (<Unchecked><void *>current_threads)()
+        main = on_main_thread() if context.threads > 0 else -1
+        if main < 0:
+            return True
+        call.next_signal_check = now() + SIGNAL_CHECK_SECONDS if main else INFINITY
+        call.released = PyEval_SaveThread()
+        return False
+    if now() < call.next_signal_check:
+        return False
+    PyEval_RestoreThread(call.released)
+    raised = PyErr_CheckSignals() < 0
+    call.released = PyEval_SaveThread()
+    call.next_signal_check = now() + SIGNAL_CHECK_SECONDS
+    return raised
+
+
+cdef int end_slowly(Call *call, Status status) except -1:
+    close_context(&call.context)
+    if call.released:
+        PyEval_RestoreThread(call.released)
+    if status == OK:
+        return 0
+    if call.context.failure == NO_MEMORY:
+        raise MemoryError("no memory for the working space of an integer operation")
+    return -1  # with the exception that `interrupted` left

@@ -1,0 +1,6 @@
+"""Conversion to float and true division, both rounded to nearest, ties to even."""
+from _mparith.integer.layout cimport Kind, View
+
+
+cdef double to_double(View x) except? -1
+cdef object true_divide(Kind *kind, View x, View y)

@@ -1,0 +1,29 @@
+from cpython.long cimport PyLong_Check
+from cpython.number cimport PyNumber_Index
+
+import sys
+from numbers import Number
+
+from _mparith.integer.layout cimport view_of
+from _mparith.integer.pyint cimport to_int
+from _mparith.integer.storage cimport kind_of
+
+
+cdef object integer_operand(object x):
+    if PyLong_Check(x) or kind_of(x):
+        return x
+    if isinstance(x, float):
+        return None
+    # Without NumPy loaded there are no NumPy integers. Its time spans are integers only in name.
+    numpy = sys.modules.get("numpy")
+    if isinstance(x, getattr(numpy, "integer", ())) and not isinstance(x, numpy.timedelta64):
+        return PyNumber_Index(x)
+    return None
+
+
+cdef bint is_number(object x) except -1:
+    return isinstance(x, float) or isinstance(x, Number)
+
+
+cdef object plain(object x):
+    return to_int(view_of(x)) if kind_of(x) else x

@@ -1,0 +1,121 @@
+"""The constructor, and the surgery that gives a Cython class our layout and slots."""
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_CheckBuffer, PyObject_GetBuffer
+from cpython.long cimport PyLong_CheckExact
+from cpython.number cimport PyNumber_Long
+from cpython.object cimport PyObject
+from cpython.type cimport PyType_Modified
+
+from _mparith.bits.contract cimport likely
+from _mparith.bits.word cimport limb
+from _mparith.integer cimport storage
+from _mparith.integer.layout cimport (
+    NUMBER_HEADER, Kind, copy_wrapper, length, limbs_of, number_of, type_of, view_of,
+)
+from _mparith.integer.naming cimport publish
+from _mparith.integer.operators cimport PyNumberMethods, Slots, set_operators
+from _mparith.integer.pyint cimport from_int
+from _mparith.integer.storage cimport deallocate, from_view, is_exact
+from _mparith.integer.text cimport from_text
+from _mparith.limbs.linear cimport copy
+
+
+cdef extern from "Python.h":
+    """
+    static PyTypeObject slot_model = {PyVarObject_HEAD_INIT(NULL, 0) "slots", sizeof(PyObject)};
+    """
+    Slots slot_model
+    object PyType_GenericAlloc(Slots *cls, Py_ssize_t n)
+    int PyType_Ready(Slots *slots) except -1
+    Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
+    Py_ssize_t PyNumber_AsSsize_t(object x, PyObject *clamp_if_null) except? -1
+    object PyObject_Vectorcall(object function, PyObject *const *arguments, size_t count, PyObject *names)
+
+cdef object MISSING = object()
+
+
+cdef bint converts_itself(object x) except -1:
+    cdef PyNumberMethods *methods = (<Slots *>type_of(x)).tp_as_number
+    return methods and (methods.nb_int or methods.nb_index)
+
+
+cdef bint has_plain_buffer(object x) except -1:
+    cdef Py_buffer buffer
+    if not PyObject_CheckBuffer(x) or hasattr(type(x), "__trunc__"):
+        return False
+    try:
+        PyObject_GetBuffer(x, &buffer, PyBUF_SIMPLE)
+    except BufferError:
+        return False
+    PyBuffer_Release(&buffer)
+    return True
+
+
+cdef object convert(Kind *kind, object x):
+    if is_exact(x):
+        return x if type_of(x) == kind else from_view(kind, view_of(x))
+    if type(x) is str or not converts_itself(x) and (isinstance(x, str) or has_plain_buffer(x)):
+        return from_text(kind, x, 10)
+    return from_int(kind, PyNumber_Long(x))
+
+
+cdef object parse(Kind *kind, object text, object base):
+    cdef Py_ssize_t radix = PyNumber_AsSsize_t(base, NULL)
+    if radix != 0 and not 2 <= radix <= 36:
+        raise ValueError("Integer() base must be >= 2 and <= 36, or 0")
+    if not isinstance(text, (str, bytes, bytearray)):
+        raise TypeError("Integer() can't convert non-string with explicit base")
+    return from_text(kind, text, radix)
+
+
+def Integer(x: object = MISSING, base: object = MISSING) -> tuple[object, object]:
+    # Named so that Cython's complaints about arguments name the type.
+    if x is MISSING and base is not MISSING:
+        raise TypeError("Integer() missing string argument")
+    return 0 if x is MISSING else x, base
+
+
+cdef object construct(Kind *kind, object x, object base):
+    return convert(kind, x) if base is MISSING else parse(kind, x, base)
+
+
+cdef object call_slot(object cls, PyObject *const *arguments, size_t count_and_flags, PyObject *names):
+    # Python calls this for a kind, and new_slot for a subclass.
+    cdef Py_ssize_t count = PyVectorcall_NARGS(count_and_flags)
+    if likely(count == 1 and not names):
+        if likely(PyLong_CheckExact(<object>arguments[0])):
+            return from_int(<Kind *>cls, <object>arguments[0])
+        return convert(<Kind *>cls, <object>arguments[0])
+    if count == 2 and not names:
+        return parse(<Kind *>cls, <object>arguments[0], <object>arguments[1])
+    x, base = PyObject_Vectorcall(Integer, arguments, count, names)
+    return construct(<Kind *>cls, x, base)
+
+
+cdef object new_slot(Slots *cls, object arguments, PyObject *keywords):
+    x, base = Integer(*arguments, **(<dict>keywords if keywords else {}))
+    if (<Kind *>cls).tp_dealloc == deallocate:
+        return construct(<Kind *>cls, x, base)
+    value = construct(storage.integer_kind, x, base)
+    cdef Py_ssize_t n = max(length(view_of(value)), 2)
+    instance = PyType_GenericAlloc(cls, n)
+    copy(limbs_of(instance), limbs_of(value), n)
+    number_of(instance).size, number_of(instance).hash = number_of(value).size, -1
+    return instance
+
+
+cdef int make_kind(type cls, const char *name) except -1:
+    cdef Kind *kind = <Kind *>cls
+    publish(cls, name)
+    kind.tp_basicsize, kind.tp_itemsize, kind.tp_dealloc = NUMBER_HEADER, sizeof(limb), deallocate
+    (<Slots *>cls).tp_new, (<Slots *>cls).tp_vectorcall = new_slot, call_slot
+    if not storage.integer_kind:
+        storage.integer_kind = kind
+        # Python makes __add__ and its like only as a type is readied, so take them from a model.
+        set_operators(<Slots *>cls)
+        set_operators(&slot_model)
+        PyType_Ready(&slot_model)
+        for attribute, member in (<dict>(<Kind *>&slot_model).tp_dict).items():
+            if type(member) is type(object.__eq__):
+                (<dict>kind.tp_dict)[attribute] = copy_wrapper(kind, member)
+    PyType_Modified(cls)
+    return 0

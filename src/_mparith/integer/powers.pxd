@@ -1,0 +1,11 @@
+from _mparith.integer.layout cimport Kind, View
+
+
+# x ** exponent, which is a float if the exponent is negative.
+cdef object power(Kind *kind, View x, View exponent)
+
+# pow(x, exponent, modulus), as for int.
+cdef object power_mod(Kind *kind, View x, View exponent, View modulus)
+
+# x rounded to a multiple of 10 ** places, ties to even. Needs places > 0.
+cdef object round_to_tens(Kind *kind, View x, View places)

@@ -1,0 +1,93 @@
+from cpython.number cimport PyNumber_Power
+from libc.stdint cimport int64_t
+
+from _mparith.bits.word cimport limb
+from _mparith.integer.arithmetic cimport add, compare, divide_with_remainder, modulo, subtract
+from _mparith.integer.call cimport Call, begin, end
+from _mparith.integer.floats cimport to_double
+from _mparith.integer.layout cimport length, limbs_of, view_of
+from _mparith.integer.pyint cimport to_int
+from _mparith.integer.settings cimport check_limit, require_bits
+from _mparith.integer.storage cimport allocate, finish, from_word
+from _mparith.limbs cimport power as plain, power_mod as modular
+from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
+from _mparith.limbs.divide cimport remainder
+from _mparith.limbs.gcd cimport gcd
+from _mparith.limbs.linear cimport bit_length, sub_n, trimmed
+
+
+cdef inline bint is_unit(View x) noexcept nogil:
+    return length(x) == 1 and x.limbs[0] == 1
+
+
+cdef object power(Kind *kind, View x, View exponent):
+    if exponent.size < 0:
+        return PyNumber_Power(to_double(x), to_double(exponent), None)
+    if exponent.size == 0:
+        return from_word(kind, 1, False)
+    cdef bint negative = x.size < 0 and exponent.limbs[0] & 1
+    if x.size == 0 or is_unit(x):
+        return from_word(kind, x.size != 0, negative)
+
+    cdef Py_ssize_t n = length(x)
+    cdef double least_bits = plain.log2_of(x.limbs, n) * exponent.limbs[0] * (1 - 2.0 ** -46)
+    if exponent.size > 1 or least_bits > 2.0 ** 61:
+        check_limit(max(to_int(exponent), int(least_bits)))
+    require_bits(<int64_t>least_bits + 1)
+    cdef Py_ssize_t zn = plain.power_room(x.limbs, n, exponent.limbs[0])
+    cdef Call call
+    z = allocate(kind, zn)
+    end(&call, plain.power(begin(&call), limbs_of(z), zn, x.limbs, n, exponent.limbs[0]))
+    return finish(z, zn, negative)
+
+
+cdef Status residue_power(Context *context, limb *z, View x, View exponent, View modulus,
+                          bint *invertible) noexcept nogil:
+    # z is the magnitude of pow(x, exponent, modulus). Needs |modulus| > 1 and exponent != 0.
+    cdef const limb *m = modulus.limbs
+    cdef Py_ssize_t gn, n = length(modulus)
+    cdef limb *g
+    if remainder(context, z, x.limbs, length(x), m, n):
+        return FAILED
+    if exponent.size < 0:
+        g = take(context, n)
+        if not g or gcd(context, g, &gn, z, z, trimmed(z, n), m, n):
+            return FAILED
+        invertible[0] = is_unit(View(g, gn))
+        if not invertible[0]:
+            return OK
+    if not is_unit(exponent):
+        if modular.power_mod(context, z, z, exponent.limbs, length(exponent), m, n):
+            return FAILED
+    if (x.size < 0 and exponent.limbs[0] & 1 != 0) != (modulus.size < 0) and trimmed(z, n):
+        sub_n(z, m, z, n)
+    return OK
+
+
+cdef object power_mod(Kind *kind, View x, View exponent, View modulus):
+    cdef limb one = 1
+    if modulus.size == 0:
+        raise ValueError("pow() 3rd argument cannot be 0")
+    if exponent.size == 0 or is_unit(modulus):
+        return modulo(kind, View(&one, 1), modulus)
+    cdef bint invertible = True
+    cdef Call call
+    z = allocate(kind, length(modulus))
+    end(&call, residue_power(begin(&call), limbs_of(z), x, exponent, modulus, &invertible))
+    if not invertible:
+        raise ValueError("base is not invertible for the given modulus")
+    return finish(z, length(modulus), modulus.size < 0)
+
+
+cdef object round_to_tens(Kind *kind, View x, View places):
+    cdef limb ten = 10
+    # log2(10) > 3.32, so beyond this the unit is over twice x, and is never worth computing.
+    if places.size > 1 or places.limbs[0] * 3.32 > bit_length(x.limbs, length(x)) + 1:
+        return from_word(kind, 0, False)
+    unit = power(kind, View(&ten, 1), places)
+    count, below = divide_with_remainder(kind, x, view_of(unit))
+    above = subtract(kind, view_of(unit), view_of(below))
+    cdef int order = compare(view_of(below), view_of(above))
+    if order > 0 or order == 0 and limbs_of(count)[0] & 1:
+        return add(kind, x, view_of(above))
+    return subtract(kind, x, view_of(below))

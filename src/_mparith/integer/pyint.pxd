@@ -1,0 +1,57 @@
+"""Conversion to and from Python's int, whose digits are read and written in place."""
+from cpython.long cimport PyLong_Check
+from libc.stdint cimport uint32_t
+
+from _mparith.bits.word cimport limb
+from _mparith.integer.layout cimport Kind, View, int_digits, int_length, int_negative, view_of
+
+
+cdef enum:
+    OPERAND_LIMBS = 36
+
+cdef struct Operand:
+    View view
+    limb limbs[OPERAND_LIMBS]
+
+cdef struct Small:
+    # A number of at most two limbs.
+    limb hi
+    limb lo
+    bint negative
+
+cdef object to_int(View x)
+cdef object from_int(Kind *kind, object x)
+cdef object read_int(object x, Operand *operand)
+
+# x if it is an int or an Integer, else x.__index__().
+cdef object as_integer(object x)
+
+
+cdef inline object read(object x, Operand *operand):
+    # Point operand.view at the value of x, an int or an Integer. The view is valid for as long as
+    # the operand and the returned object are. The size limit does not apply.
+    if PyLong_Check(x):
+        return read_int(x, operand)
+    operand.view = view_of(x)
+    return x
+
+
+cdef inline bint read_small_int(object x, Small *small) noexcept:
+    cdef const uint32_t *digits = int_digits(x)
+    cdef Py_ssize_t n = int_length(x)
+    small.negative, small.hi = int_negative(x), 0
+    if n <= 1:
+        small.lo = digits[0] if n else 0
+        return True
+    small.lo = digits[0] | <limb>digits[1] << 30
+    if n == 2:
+        return True
+    small.lo |= <limb>digits[2] << 60
+    small.hi = digits[2] >> 4
+    if n == 3:
+        return True
+    small.hi |= <limb>digits[3] << 26
+    if n == 4:
+        return True
+    small.hi |= <limb>digits[4] << 56
+    return n == 5 and digits[4] < 256

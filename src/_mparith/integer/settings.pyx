@@ -1,0 +1,155 @@
+"""Process-wide defaults, and overrides of them that are local to a thread or task."""
+cimport cython
+from cpython.contextvars cimport PyContextVar_New, get_value
+from cpython.number cimport PyNumber_Index
+
+import os
+
+from _mparith.integer.naming cimport publish
+from _mparith.kernels.select import chosen
+
+
+cdef extern from *:
+    const char *MPARITH_VERSION
+
+# Higher settings act as these. No machine reaches them, and sizes below them cannot overflow.
+cdef int64_t MOST_BITS = <int64_t>1 << 60
+cdef int MOST_THREADS = 1024
+
+
+class SizeLimitError(OverflowError):
+    """A result would have more than `max_bits` bits."""
+
+    __module__ = "mparith"
+
+
+@cython.final
+cdef class Override:
+    # A field is None where the default shows through.
+    cdef object max_bits, threads
+    cdef Override outer
+
+    def __cinit__(self) -> None:
+        global live_overrides
+        live_overrides += 1
+
+    def __dealloc__(self) -> None:
+        global live_overrides, unchecked_limbs
+        live_overrides -= 1
+        if live_overrides == 0:
+            unchecked_limbs = default_limbs
+
+
+cdef Py_ssize_t live_overrides = 0, default_limbs = 0
+cdef object innermost = PyContextVar_New("mparith.config", NULL)
+cdef object default_max_bits, default_threads
+
+
+cdef object positive(object value, str name):
+    if value is not None:
+        value = PyNumber_Index(value)
+        if value < 1:
+            raise ValueError(f"{name} must be at least 1, not {value}")
+    return value
+
+
+cdef object max_bits_setting():
+    cdef Override override = get_value(innermost)
+    return override.max_bits if override is not None and override.max_bits else default_max_bits
+
+
+cdef object threads_setting():
+    cdef Override override = get_value(innermost)
+    return override.threads if override is not None and override.threads else default_threads
+
+
+cdef int current_threads() except -1:
+    return min(threads_setting(), <object>MOST_THREADS)
+
+
+cdef int check_limit(object bits) except -1:
+    limit = min(max_bits_setting(), <object>MOST_BITS)
+    if bits <= limit:
+        return 0
+    size = f"{bits:,}" if bits < 10**30 else f"2**{bits.bit_length() - 1}"
+    raise SizeLimitError(
+        f"the result needs at least {size} bits, more than max_bits = {limit:,}; "
+        "raise the limit with mparith.config(max_bits=...) or mparith.set_defaults(max_bits=...)"
+    )
+
+
+cdef Py_ssize_t whole_limbs(object max_bits) except -1:
+    return min(max_bits, <object>MOST_BITS) // 64
+
+
+@cython.final
+cdef class config:
+    """Change settings inside a `with` block, for this thread or task alone.
+
+    `max_bits` is the size above which a result is refused with SizeLimitError, and `threads` is
+    the most that one call may use. A setting left as None keeps its value.
+
+    >>> with config(max_bits=1000):
+    ...     info()["max_bits"]
+    1000
+    """
+
+    cdef object max_bits, threads
+
+    def __init__(self, *, max_bits: int | None = None, threads: int | None = None) -> None:
+        self.max_bits, self.threads = positive(max_bits, "max_bits"), positive(threads, "threads")
+
+    def __enter__(self) -> None:
+        global unchecked_limbs
+        cdef Override override = Override(), outer = get_value(innermost)
+        override.max_bits, override.threads, override.outer = self.max_bits, self.threads, outer
+        if outer is not None:
+            override.max_bits = self.max_bits or outer.max_bits
+            override.threads = self.threads or outer.threads
+        if override.max_bits:
+            unchecked_limbs = min(unchecked_limbs, whole_limbs(override.max_bits))
+        innermost.set(override)
+
+    def __exit__(self, *exception: object) -> None:
+        cdef Override override = get_value(innermost)
+        if override is not None:
+            innermost.set(override.outer)
+
+
+def set_defaults(*, max_bits: int | None = None, threads: int | None = None) -> None:
+    """Change settings for the whole process, wherever no `config` block overrides them.
+
+    >>> set_defaults(max_bits=2**35)
+    """
+    global default_max_bits, default_threads, default_limbs, unchecked_limbs
+    max_bits, threads = positive(max_bits, "max_bits"), positive(threads, "threads")
+    default_max_bits, default_threads = max_bits or default_max_bits, threads or default_threads
+    default_limbs = whole_limbs(default_max_bits)
+    unchecked_limbs = min(unchecked_limbs, default_limbs) if live_overrides else default_limbs
+
+
+def info() -> dict[str, object]:
+    """Return the version, the kernel set in use, and the settings in force here.
+
+    >>> list(info())
+    ['version', 'kernels', 'threads', 'max_bits']
+    """
+    return {
+        "version": MPARITH_VERSION.decode(),
+        "kernels": chosen,
+        "threads": threads_setting(),
+        "max_bits": max_bits_setting(),
+    }
+
+
+cdef object initial_threads():
+    setting = os.environ.get("MPARITH_THREADS", "").strip()
+    if setting:
+        if not setting.isdecimal() or int(setting) < 1:
+            raise ValueError(f"MPARITH_THREADS is {setting!r}; use a positive integer")
+        return int(setting)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+publish(config, "mparith.config")
+set_defaults(max_bits=1 << 35, threads=initial_threads())

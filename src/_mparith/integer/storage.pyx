@@ -1,0 +1,47 @@
+from cpython.mem cimport PyObject_Free, PyObject_Malloc
+
+from _mparith.integer.layout cimport NUMBER_HEADER, view_of
+from _mparith.integer.settings cimport require_bits
+from _mparith.limbs.context cimport offer_huge_pages
+from _mparith.limbs.linear cimport bit_length
+
+
+cdef extern from "Python.h":
+    PyObject *PyObject_Init(PyObject *memory, Kind *kind)
+
+
+cdef Number *allocate_fresh(Kind *kind, Py_ssize_t n) except NULL:
+    n |= 3
+    cdef size_t bytes = NUMBER_HEADER + n * sizeof(limb)
+    cdef Number *number = <Number *>PyObject_Malloc(bytes)
+    if not number:
+        raise MemoryError(f"no memory for an integer of {bytes:,} bytes")
+    if n >= 4 * POOLS:
+        offer_huge_pages(number, bytes)
+    PyObject_Init(<PyObject *>number, kind)
+    number.capacity, number.hash = n, -1
+    return number
+
+
+cdef void deallocate(PyObject *dead) noexcept:
+    cdef Kind *kind = <Kind *>dead.ob_type
+    cdef Number *number = <Number *>dead
+    cdef Pool *pool
+    if not likely(kind.tp_dealloc == deallocate):
+        kind.tp_free(dead)
+        return
+    if POOLING and likely(number.capacity < 4 * POOLS):
+        pool = &pools[number.capacity >> 2]
+        if likely(pool.count < POOL_DEPTH):
+            pool.numbers[pool.count] = number
+            pool.count += 1
+            return
+    PyObject_Free(dead)
+
+
+cdef object finish_slowly(object z):
+    cdef View value = view_of(z)
+    require_bits(bit_length(value.limbs, length(value)))
+    if number_of(z).capacity > 2 * length(value) + 16:
+        return from_view(type_of(z), value)
+    return z

@@ -1,0 +1,157 @@
+"""Integers as text, in the grammar of int and without its limit on digits."""
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize, PyBytes_GET_SIZE
+from cpython.unicode cimport Py_UNICODE_ISSPACE, Py_UNICODE_TODECIMAL, PyUnicode_GET_LENGTH
+from libc.math cimport log2
+from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memchr, memcpy
+
+from _mparith.integer.call cimport Call, begin, end
+from _mparith.integer.layout cimport length, limbs_of
+from _mparith.integer.settings cimport may_exceed_limit, require_bits
+from _mparith.integer.storage cimport allocate, finish
+from _mparith.limbs.digits cimport (
+    digit_values, digits_needed, limbs_needed, read_digits, write_digits,
+)
+from _mparith.limbs.linear cimport bit_length
+
+
+cdef extern from "Python.h":
+    str PyUnicode_New(Py_ssize_t size, Py_UCS4 largest)
+    uint8_t *PyUnicode_1BYTE_DATA(object text)
+    bint PyUnicode_IS_ASCII(object text)
+    Py_UCS4 PyUnicode_READ_CHAR(object text, Py_ssize_t index)
+
+cdef enum:
+    SHORT_TEXT = 2048
+
+cdef struct Literal:
+    const uint8_t *start  # the digits, with any underscores between them
+    const uint8_t *stop
+    int base
+    bint negative
+
+
+cdef str to_text(View x, int base):
+    cdef Py_ssize_t count = digits_needed(bit_length(x.limbs, length(x)), base)
+    cdef uint8_t short_text[SHORT_TEXT]
+    cdef uint8_t *digits = short_text
+    cdef Call call
+    if count > SHORT_TEXT:
+        long_text = PyBytes_FromStringAndSize(NULL, count)
+        digits = <uint8_t *>PyBytes_AS_STRING(long_text)
+    end(&call, write_digits(begin(&call), digits, count, x.limbs, length(x), base))
+    while count > 1 and digits[0] == c"0":
+        digits, count = digits + 1, count - 1
+    text = PyUnicode_New(count + (x.size < 0), 127)
+    PyUnicode_1BYTE_DATA(text)[0] = c"-"
+    memcpy(PyUnicode_1BYTE_DATA(text) + (x.size < 0), digits, count)
+    return text
+
+
+cdef bytes to_ascii(object text):
+    # Other scripts' digits and spaces become ASCII ones, and anything else a question mark.
+    cdef Py_ssize_t i, n = PyUnicode_GET_LENGTH(text)
+    result = PyBytes_FromStringAndSize(NULL, n)
+    cdef char *characters = PyBytes_AS_STRING(result)
+    cdef Py_UCS4 character
+    cdef int digit
+    for i in range(n):
+        character = PyUnicode_READ_CHAR(text, i)
+        if character < 128:
+            characters[i] = <char>character
+        elif Py_UNICODE_ISSPACE(character):
+            characters[i] = c" "
+        else:
+            digit = Py_UNICODE_TODECIMAL(character)
+            characters[i] = c"?" if digit < 0 else c"0" + digit
+    return result
+
+
+cdef inline bint is_space(uint8_t character) noexcept:
+    return character == c" " or c"\t" <= character <= c"\r"
+
+
+cdef inline int prefix_base(const uint8_t *start, const uint8_t *stop) noexcept:
+    if stop - start < 2 or start[0] != c"0":
+        return 0
+    cdef uint8_t letter = start[1] | 32
+    return 16 if letter == c"x" else 8 if letter == c"o" else 2 if letter == c"b" else 0
+
+
+cdef bint frame(Literal *literal, const uint8_t *start, const uint8_t *stop, int base) noexcept:
+    # Strip spaces, sign and prefix, and settle the base. Returns whether anything is left.
+    while start < stop and is_space(start[0]):
+        start += 1
+    while start < stop and is_space((stop - 1)[0]):
+        stop -= 1
+    literal.negative = start < stop and start[0] == c"-"
+    if literal.negative or start < stop and start[0] == c"+":
+        start += 1
+    cdef int prefix = prefix_base(start, stop)
+    if prefix and (base == 0 or base == prefix):
+        base = prefix
+        start += 3 if stop - start > 2 and start[2] == c"_" else 2
+    elif base == 0:
+        # Only zero may start with 0 here, and base 1 has no other digit.
+        base = 1 if start < stop and start[0] == c"0" else 10
+    literal.start, literal.stop, literal.base = start, stop, base
+    return start < stop
+
+
+cdef bytes without_underscores(Literal *literal):
+    # Points the literal into the result. An underscore that is not between digits stays in.
+    cdef const uint8_t *source = literal.start
+    cdef Py_ssize_t i, count = 0, n = literal.stop - source
+    result = PyBytes_FromStringAndSize(NULL, n)
+    cdef uint8_t *digits = <uint8_t *>PyBytes_AS_STRING(result)
+    for i in range(n):
+        if source[i] != c"_" or i == 0 or i == n - 1 or source[i - 1] == c"_":
+            digits[count] = source[i]
+            count += 1
+    literal.start, literal.stop = digits, digits + count
+    return result
+
+
+cdef bint all_digits(const uint8_t *text, Py_ssize_t count, int base) noexcept:
+    cdef uint8_t largest = 0
+    cdef Py_ssize_t i
+    if base <= 10:  # without a table, so that it vectorizes
+        for i in range(count):
+            largest = max(largest, <uint8_t>(text[i] - c"0"))
+    else:
+        for i in range(count):
+            largest = max(largest, digit_values[text[i]])
+    return largest < base
+
+
+cdef object from_text(Kind *kind, object text, int base):
+    cdef const uint8_t *start
+    cdef Py_ssize_t count
+    if isinstance(text, str) and PyUnicode_IS_ASCII(text):
+        start, count = PyUnicode_1BYTE_DATA(text), PyUnicode_GET_LENGTH(text)
+    else:
+        if isinstance(text, str):
+            encoded = to_ascii(text)
+        else:
+            # A copy, since the buffer could change while the GIL is released.
+            text = encoded = text if type(text) is bytes else memoryview(text).tobytes()
+        start, count = <const uint8_t *>PyBytes_AS_STRING(encoded), PyBytes_GET_SIZE(encoded)
+
+    cdef Literal literal
+    cdef bint valid = frame(&literal, start, start + count, base)
+    if valid and memchr(literal.start, c"_", literal.stop - literal.start):
+        _keep_alive = without_underscores(&literal)
+    start, count = literal.start, literal.stop - literal.start
+    if not valid or not all_digits(start, count, literal.base):
+        raise ValueError(f"invalid literal for Integer() with base {base}: {text[:200]!r}")
+
+    while count and start[0] == c"0":
+        start, count = start + 1, count - 1
+    base = max(literal.base, 2)
+    cdef Py_ssize_t n = limbs_needed(count, base)
+    cdef Call call
+    if may_exceed_limit(n):
+        require_bits(<int64_t>((count - 1) * log2(base) * (1 - 2.0 ** -46)) + 1)
+    z = allocate(kind, n)
+    end(&call, read_digits(begin(&call), limbs_of(z), start, count, base))
+    return finish(z, n, literal.negative)

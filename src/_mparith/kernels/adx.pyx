@@ -1,0 +1,91 @@
+"""The limb kernels for x86-64 with BMI2 and ADX, put together from `emit_adx.py`'s pieces."""
+from cpython.pycapsule cimport PyCapsule_New
+
+from _mparith.bits.word cimport limb
+from _mparith.kernels.table cimport LimbKernels
+
+ctypedef void (*Strip)(limb *z, const limb *x, Py_ssize_t n, const limb *y) noexcept nogil
+ctypedef void (*Square)(limb *z, const limb *x) noexcept nogil
+
+cdef extern from * nogil:
+    """
+    #include <stdint.h>
+    typedef uint64_t CarryPass(uint64_t *, const uint64_t *, const uint64_t *, Py_ssize_t,
+                               uint64_t);
+    typedef uint64_t ScalePass(uint64_t *, const uint64_t *, Py_ssize_t, uint64_t);
+    typedef void Strip(uint64_t *, const uint64_t *, Py_ssize_t, const uint64_t *);
+    typedef void Square(uint64_t *, const uint64_t *);
+    typedef void Triangle(uint64_t *, const uint64_t *, Py_ssize_t);
+    #pragma GCC visibility push(hidden)
+    extern CarryPass mparith_add_n, mparith_sub_n;
+    extern ScalePass mparith_mul_1, mparith_addmul_1, mparith_submul_1;
+    extern Strip *mparith_first_strips[], *mparith_later_strips[], *mparith_products[];
+    extern Square *mparith_squares[], *mparith_triangle_tips[];
+    extern Triangle mparith_first_triangle_strip, mparith_later_triangle_strip, mparith_diagonal;
+    #pragma GCC visibility pop
+    """
+    limb mparith_add_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb carry)
+    limb mparith_sub_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb borrow)
+    limb mparith_mul_1(limb *z, const limb *x, Py_ssize_t n, limb y)
+    limb mparith_addmul_1(limb *z, const limb *x, Py_ssize_t n, limb y)
+    limb mparith_submul_1(limb *z, const limb *x, Py_ssize_t n, limb y)
+
+    # [w - 1]: z[:n + w] = x[:n] * y[:w], plus z[:n] in a later strip. Needs n >= 1.
+    Strip mparith_first_strips[]
+    Strip mparith_later_strips[]
+    # [STRIP * (n - 1) + w - 1]: a first strip without loops, for w <= n <= STRIP.
+    Strip mparith_products[]
+    # [n - 1]: z[:2n] = x[:n] ** 2, without loops.
+    Square mparith_squares[]
+
+    # z[1:n + STRIP] = the sum of x[i] * x[j] * B**(i + j) over j < STRIP and j < i < n, plus
+    # z[1:n] in a later strip. Needs n > STRIP.
+    void mparith_first_triangle_strip(limb *z, const limb *x, Py_ssize_t n)
+    void mparith_later_triangle_strip(limb *z, const limb *x, Py_ssize_t n)
+    # [n - 1]: a later triangle strip for n <= STRIP, which writes z[1:2n - 1].
+    Square mparith_triangle_tips[]
+    # z[:2n] = 2 * z[:2n] + the sum of x[i] ** 2 * B**(2i).
+    void mparith_diagonal(limb *z, const limb *x, Py_ssize_t n)
+
+cdef enum:
+    STRIP = 8
+    STRAIGHT_SQUARES = 16
+
+
+cdef void mul(limb *z, const limb *x, Py_ssize_t xn, const limb *y, Py_ssize_t yn) noexcept nogil:
+    if xn <= STRIP:
+        mparith_products[STRIP * (xn - 1) + yn - 1](z, x, xn, y)
+        return
+    if yn == 1:
+        z[xn] = mparith_mul_1(z, x, xn, y[0])
+        return
+    # Strips of nearly equal width, since a narrow one pays more for each product.
+    cdef unsigned strips = (yn + STRIP - 1) // STRIP
+    cdef unsigned width = <unsigned>yn // strips, wider = <unsigned>yn % strips
+    cdef unsigned i, done = width
+    mparith_first_strips[width - 1](z, x, xn, y)
+    for i in range(1, strips):
+        if i == strips - wider:
+            width += 1
+        mparith_later_strips[width - 1](z + done, x, xn, y + done)
+        done += width
+
+
+cdef void sqr(limb *z, const limb *x, Py_ssize_t n) noexcept nogil:
+    if n <= STRAIGHT_SQUARES:
+        mparith_squares[n - 1](z, x)
+        return
+    cdef Py_ssize_t done = STRIP
+    z[0] = z[2 * n - 1] = 0
+    mparith_first_triangle_strip(z, x, n)
+    while n - done > STRIP:
+        mparith_later_triangle_strip(z + 2 * done, x + done, n - done)
+        done += STRIP
+    mparith_triangle_tips[n - done - 1](z + 2 * done, x + done)
+    mparith_diagonal(z, x, n)
+
+
+cdef LimbKernels kernels = LimbKernels(
+    mparith_add_n, mparith_sub_n, mparith_mul_1, mparith_addmul_1, mparith_submul_1, mul, sqr
+)
+table = PyCapsule_New(&kernels, NULL, NULL)

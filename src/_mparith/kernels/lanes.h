@@ -1,0 +1,52 @@
+/* Lane types, as wide as the compiler's target flags allow: 512 or 256 bits on x86-64, else 128
+ * bits, which GCC and Clang turn into NEON, SSE2 or scalar code. C's operators work on them lane
+ * by lane. lanes.pxd gives the contracts. */
+#pragma once
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__AVX512F__)
+#define LANES 8
+#elif defined(__AVX2__)
+#define LANES 4
+#else
+#define LANES 2
+#endif
+
+#if LANES > 2
+#include <immintrin.h>
+#endif
+
+#define LANE_OP static inline __attribute__((always_inline))
+
+typedef uint64_t vword __attribute__((vector_size(8 * LANES)));
+typedef int64_t vsigned __attribute__((vector_size(8 * LANES)));
+
+LANE_OP vword load_words(const void *from) { vword v; memcpy(&v, from, sizeof v); return v; }
+LANE_OP void store_words(void *to, vword v) { memcpy(to, &v, sizeof v); }
+LANE_OP vword splat_word(uint64_t x) { return (vword){0} + x; }
+
+#if LANES == 8
+LANE_OP unsigned lanes_below(vword x, vword y) {
+    return _mm512_cmplt_epu64_mask((__m512i)x, (__m512i)y);
+}
+LANE_OP unsigned lanes_equal(vword x, vword y) {
+    return _mm512_cmpeq_epu64_mask((__m512i)x, (__m512i)y);
+}
+LANE_OP vword add_where(vword x, unsigned mask, vword y) {
+    return (vword)_mm512_mask_add_epi64((__m512i)x, (__mmask8)mask, (__m512i)x, (__m512i)y);
+}
+#else
+#if LANES == 4
+#define LANE_BITS ((vword){1, 2, 4, 8})
+LANE_OP unsigned lane_mask(vsigned holds) { return _mm256_movemask_pd((__m256d)holds); }
+#else
+#define LANE_BITS ((vword){1, 2})
+LANE_OP unsigned lane_mask(vsigned holds) { return (holds[0] & 1) | (holds[1] & 2); }
+#endif
+LANE_OP unsigned lanes_below(vword x, vword y) { return lane_mask((vsigned)(x < y)); }
+LANE_OP unsigned lanes_equal(vword x, vword y) { return lane_mask((vsigned)(x == y)); }
+LANE_OP vword add_where(vword x, unsigned mask, vword y) {
+    return x + (y & (vword)((splat_word(mask) & LANE_BITS) == LANE_BITS));
+}
+#endif

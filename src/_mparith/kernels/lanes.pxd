@@ -1,0 +1,20 @@
+"""Vectors of LANES 64-bit words. Cython sees them as scalars, so operators apply lane by lane.
+
+Give an operator two vectors, or a vector and a shift count: Cython would widen any other mix to a
+scalar type. Loads and stores need no alignment.
+"""
+from libc.stdint cimport uint64_t
+
+
+cdef extern from "lanes.h" nogil:
+    enum: LANES
+    ctypedef uint64_t vword
+
+    vword load_words(const void *source)
+    void store_words(void *target, vword value)
+    vword splat_word(uint64_t value)
+
+    # Bit i of a mask speaks of lane i; higher bits are ignored. Comparisons are unsigned.
+    unsigned lanes_below(vword x, vword y)
+    unsigned lanes_equal(vword x, vword y)
+    vword add_where(vword x, unsigned mask, vword y)

@@ -1,0 +1,1 @@
+"""Kernels written once over the lane types, and compiled once for each instruction set."""

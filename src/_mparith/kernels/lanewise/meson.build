@@ -1,0 +1,25 @@
+py.install_sources('__init__.py', subdir: '_mparith/kernels/lanewise')
+
+# select.pyx tests for these same features.
+instruction_sets = {'portable': []}
+if tuned_x86
+  avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2']
+  avx512 = ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl', '-mavx512vbmi', '-mavx512ifma']
+  instruction_sets += {'avx2': avx2, 'avx512': avx2 + avx512}
+endif
+
+jobs = [
+  'linear',
+]
+
+foreach job : jobs
+  foreach set, flags : instruction_sets
+    name = f'@job@_@set@'
+    py.extension_module(
+      name, job + '.pyx',
+      cython_args: ['--module-name', '_mparith.kernels.lanewise.' + name],
+      c_args: flags, include_directories: headers,
+      subdir: '_mparith/kernels/lanewise', install: true,
+    )
+  endforeach
+endforeach

@@ -1,0 +1,9 @@
+"""The kernels chosen for this processor, once, at import."""
+from _mparith.kernels.table cimport LimbKernels, LinearKernels
+
+
+cdef LimbKernels kernels
+cdef LinearKernels linear_kernels
+
+# The table of `lanewise/<job>.pyx`, as compiled for the chosen instruction set.
+cdef void *lanewise_table(str job) except NULL

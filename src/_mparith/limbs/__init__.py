@@ -1,0 +1,1 @@
+"""Algorithms on natural numbers: no signs, no Python objects, no GIL."""

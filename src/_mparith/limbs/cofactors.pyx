@@ -1,0 +1,91 @@
+from _mparith.kernels.select cimport kernels
+from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
+from _mparith.limbs.linear cimport add, add_n, clear, copy_padded, trimmed
+from _mparith.limbs.multiply cimport multiply
+
+
+cdef Status open_matrix(Context *context, Matrix *m, int rows, Py_ssize_t limit) noexcept nogil:
+    m.first_row, m.n = 2 - rows, 1
+    if rows == 0:
+        return OK
+    cdef Py_ssize_t room = limit + 2
+    cdef int row, column
+    m.spare = take(context, (2 * rows + 1) * room)
+    if not m.spare:
+        return FAILED
+    for row in range(m.first_row, 2):
+        for column in range(2):
+            m.entry[row][column] = m.spare
+            m.spare[0] = row == column
+            m.spare += room
+    return OK
+
+
+cdef void append_words(Matrix *m, const WordMatrix *w) noexcept nogil:
+    cdef Py_ssize_t n = m.n
+    cdef limb grew = 0
+    cdef limb *left
+    cdef limb *right
+    cdef limb *fresh
+    cdef int row
+    for row in range(m.first_row, 2):
+        left, right, fresh = m.entry[row][0], m.entry[row][1], m.spare
+        fresh[n] = kernels.mul_1(fresh, left, n, w.m00)
+        fresh[n] += kernels.addmul_1(fresh, right, n, w.m10)
+        right[n] = kernels.mul_1(right, right, n, w.m11)
+        right[n] += kernels.addmul_1(right, left, n, w.m01)
+        m.entry[row][0], m.spare = fresh, left
+        grew |= fresh[n] | right[n]
+    m.n += grew != 0
+
+
+cdef void store_entry(Matrix *m, int row, int column, const limb *x, Py_ssize_t n) noexcept nogil:
+    cdef int i, j
+    n = trimmed(x, n)
+    if n > m.n:
+        for i in range(m.first_row, 2):
+            for j in range(2):
+                clear(m.entry[i][j] + m.n, n - m.n)
+        m.n = n
+    copy_padded(m.entry[row][column], m.n, x, n)
+
+
+cdef Status append_quotient(Context *context, Matrix *m, int reduced,
+                            const limb *q, Py_ssize_t qn) noexcept nogil:
+    cdef Mark mark = context.scratch
+    cdef limb *total
+    cdef Py_ssize_t n
+    cdef int row
+    for row in range(m.first_row, 2):
+        n = m.n
+        total = take(context, n + qn)
+        if not total or multiply(context, total, m.entry[row][reduced], n, q, qn):
+            return FAILED
+        add(total, total, n + qn, m.entry[row][1 - reduced], n)
+        store_entry(m, row, 1 - reduced, total, n + qn)
+        release(context, mark)
+    return OK
+
+
+cdef Status append_matrix(Context *context, Matrix *m, const Matrix *other) noexcept nogil:
+    if m.first_row == 2:
+        return OK
+    cdef Py_ssize_t n = m.n, size = n + other.n
+    cdef Mark mark = context.scratch
+    cdef limb *term = take(context, 3 * (size + 1))
+    cdef limb *sums[2]
+    cdef int row, column
+    if not term:
+        return FAILED
+    for row in range(m.first_row, 2):
+        for column in range(2):
+            sums[column] = term + (column + 1) * (size + 1)
+            if (multiply(context, sums[column], m.entry[row][0], n, other.entry[0][column], other.n)
+                    or multiply(context, term, m.entry[row][1], n,
+                                other.entry[1][column], other.n)):
+                return FAILED
+            sums[column][size] = add_n(sums[column], sums[column], term, size)
+        for column in range(2):
+            store_entry(m, row, column, sums[column], size + 1)
+    release(context, mark)
+    return OK

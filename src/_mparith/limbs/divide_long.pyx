@@ -1,0 +1,91 @@
+"""Long division, a limb or a block of limbs at a time.
+
+Each step guesses a piece of the quotient from the top of the divisor alone, then subtracts the
+guess times the rest. For a normalized divisor the guess is never too small, and at most 2 too
+large (Knuth, TAOCP 4.3.1). With blocks of half the divisor, guessing is a division of half the
+size, and the whole costs about two products of Karatsuba's.
+
+C. Burnikel and J. Ziegler, "Fast Recursive Division", MPI-I-98-1-022, 1998.
+"""
+from _mparith.bits.contract cimport require, unlikely
+from _mparith.bits.pair cimport sub_pair
+from _mparith.bits.word cimport LIMB_MAX
+from _mparith.kernels.select cimport kernels
+from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
+from _mparith.limbs.linear cimport add_n, compare_n, sub_1, sub_n
+from _mparith.limbs.multiply cimport multiply
+from _mparith.limbs.reciprocal cimport divide_3_by_2
+from _mparith.limbs.thresholds cimport thresholds
+
+
+cdef enum:
+    NARROW_BLOCK = 3  # from this many limbs, a product beats one pass over the divisor for each
+    ROWS_PER_POLL = 4096
+
+
+cdef void schoolbook(limb *q, Py_ssize_t qn, limb *u, const limb *d, Py_ssize_t dn,
+                     limb v) noexcept nogil:
+    # The top two limbs of the running remainder stay in r1 and r0.
+    cdef Py_ssize_t i, rest = dn - 2
+    cdef limb d1 = d[dn - 1], d0 = d[rest], r1 = u[qn + dn - 1], r0 = u[qn + rest]
+    cdef limb digit, borrow, carry
+    for i in range(qn - 1, -1, -1):
+        if unlikely(r1 == d1 and r0 == d0):
+            # The guess would be B. The digit is below that, and the guess at most 1 too large.
+            digit = LIMB_MAX
+            u[i + dn - 1] = r0
+            kernels.submul_1(u + i, d, dn, digit)
+            r1, r0 = u[i + dn - 1], u[i + rest]
+        else:
+            digit, r1, r0 = divide_3_by_2(r1, r0, u[i + rest], d1, d0, v)
+            borrow = kernels.submul_1(u + i, d, rest, digit) if rest else 0
+            if unlikely(r1 == 0 and r0 < borrow):
+                digit -= 1
+                carry = add_n(u + i, u + i, d, rest)
+                r1, r0 = sub_pair(d1, d0, 0, borrow - r0 - carry)
+            else:
+                r1, r0 = sub_pair(r1, r0, 0, borrow)
+        q[i] = digit
+    u[dn - 1], u[rest] = r1, r0
+
+
+cdef Status divide_block(Context *context, limb *q, Py_ssize_t qn, limb *u,
+                         const limb *d, Py_ssize_t dn, limb v) noexcept nogil:
+    # As divide_long, for 2 <= qn < dn.
+    cdef Py_ssize_t i, rest = dn - qn
+    cdef limb top = 0
+    if unlikely(compare_n(u + dn, d + rest, qn) == 0):
+        # The guess is capped at B**qn - 1, which leaves the low half plus the divisor's top.
+        for i in range(qn):
+            q[i] = LIMB_MAX
+        top = add_n(u + rest, u + rest, d + rest, qn)
+    elif divide_long(context, q, qn, u + rest, d + rest, qn, v):
+        return FAILED
+    cdef Mark mark = context.scratch
+    cdef limb *product = take(context, dn)
+    if not product or multiply(context, product, d, rest, q, qn):
+        return FAILED
+    top -= sub_n(u, u, product, dn)
+    while top:
+        sub_1(q, q, qn, 1)
+        top += add_n(u, u, d, dn)
+    release(context, mark)
+    return OK
+
+
+cdef Status divide_long(Context *context, limb *q, Py_ssize_t qn, limb *u,
+                        const limb *d, Py_ssize_t dn, limb v) noexcept nogil:
+    require(dn >= 2 and d[dn - 1] >> 63 and compare_n(u + qn, d, dn) < 0)
+    cdef bint recursive = dn >= thresholds.recursive_divide
+    cdef Py_ssize_t n, widest = (dn + 1) // 2 if recursive else ROWS_PER_POLL
+    while qn:
+        n = qn if qn <= widest else (qn + 1) // 2 if qn < 2 * widest else widest
+        qn -= n
+        if recursive and n >= NARROW_BLOCK:
+            if divide_block(context, q + qn, n, u + qn, d, dn, v):
+                return FAILED
+        elif charge(context, n * (dn + 10)):
+            return FAILED
+        else:
+            schoolbook(q + qn, n, u + qn, d, dn, v)
+    return OK

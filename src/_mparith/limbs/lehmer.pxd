@@ -1,0 +1,14 @@
+from _mparith.bits.word cimport limb
+from _mparith.limbs.cofactors cimport Matrix
+from _mparith.limbs.context cimport Context, Status
+
+
+cdef struct Pair:
+    limb *value[2]  # a and b, both padded to n limbs
+    Py_ssize_t n  # the length of the larger
+
+# Take steps of Euclid's algorithm, recorded in m, that leave both numbers at least B**floor.
+# Stops once pair.n <= target, or when no step is left: |a - b| < B**floor or a number is below
+# B**floor already. With floor = 0, that means a = b = gcd.
+cdef Status lehmer(Context *context, Pair *pair, Matrix *m, Py_ssize_t floor,
+                   Py_ssize_t target) noexcept nogil

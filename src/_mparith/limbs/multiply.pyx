@@ -1,0 +1,48 @@
+"""Choose a multiplication algorithm by the sizes of the operands."""
+from _mparith.kernels.select cimport kernels
+from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
+from _mparith.limbs.karatsuba cimport karatsuba
+from _mparith.limbs.linear cimport add, clear, copy
+from _mparith.limbs.thresholds cimport thresholds
+
+
+cdef enum:
+    SCHOOLBOOK_PIECE = 1024  # limbs of a long operand that stay in the first-level cache
+
+
+cdef Status multiply_in_pieces(Context *context, limb *z, const limb *x, Py_ssize_t xn,
+                               const limb *y, Py_ssize_t yn, Py_ssize_t piece) noexcept nogil:
+    cdef Mark mark = context.scratch
+    cdef limb *overlap = take(context, yn)
+    cdef Py_ssize_t done = piece, n
+    if not overlap or multiply(context, z, x, piece, y, yn):
+        return FAILED
+    while done < xn:
+        n = min(piece, xn - done)
+        copy(overlap, z + done, yn)
+        if multiply(context, z + done, x + done, n, y, yn):
+            return FAILED
+        add(z + done, z + done, n + yn, overlap, yn)
+        done += n
+    release(context, mark)
+    return OK
+
+
+cdef Status multiply(Context *context, limb *z, const limb *x, Py_ssize_t xn,
+                     const limb *y, Py_ssize_t yn) noexcept nogil:
+    if xn < yn:
+        x, xn, y, yn = y, yn, x, xn
+    cdef bint square = x == y and xn == yn
+    if yn >= (thresholds.karatsuba_sqr if square else thresholds.karatsuba_mul):
+        if xn == yn:
+            return karatsuba(context, z, x, y, xn)
+        return multiply_in_pieces(context, z, x, xn, y, yn, yn)
+    if yn == 0:
+        clear(z, xn)
+    elif square:
+        kernels.sqr(z, x, xn)
+    elif xn > SCHOOLBOOK_PIECE:
+        return multiply_in_pieces(context, z, x, xn, y, yn, SCHOOLBOOK_PIECE)
+    else:
+        kernels.mul(z, x, xn, y, yn)
+    return charge(context, xn * yn)

@@ -1,0 +1,10 @@
+"""Sizes, in limbs, from which each algorithm takes over. `tuned.py` holds their values."""
+
+cdef struct Thresholds:
+    Py_ssize_t karatsuba_mul
+    Py_ssize_t karatsuba_sqr
+    Py_ssize_t recursive_divide
+    Py_ssize_t recursive_to_radix
+    Py_ssize_t recursive_from_radix
+
+cdef Thresholds thresholds

@@ -1,0 +1,23 @@
+"""The table of thresholds, in limbs."""
+
+# The least value with which each algorithm is still correct.
+SMALLEST = {
+    "karatsuba_mul": 4,
+    "karatsuba_sqr": 4,
+    "recursive_divide": 4,
+    "recursive_to_radix": 2,
+    "recursive_from_radix": 2,
+}
+
+_ADX = {
+    "karatsuba_mul": 36,
+    "karatsuba_sqr": 64,
+    "recursive_divide": 16,
+    "recursive_to_radix": 12,
+    "recursive_from_radix": 30,
+}
+TUNED = {
+    "portable": _ADX | {"karatsuba_mul": 24, "karatsuba_sqr": 40},
+    "avx2": _ADX,
+    "avx512": _ADX,
+}

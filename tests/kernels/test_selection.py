@@ -1,0 +1,42 @@
+import os
+from pathlib import Path
+
+import pytest
+
+import mparith
+from _mparith.kernels import select
+from tests.support import output_of, run_python
+
+SHOW = "import mparith; print(mparith.info()['kernels'])"
+
+
+@pytest.mark.parametrize("name", select.available)
+def test_each_available_set_can_be_forced(name):
+    assert output_of(SHOW, MPARITH_KERNELS=name) == name
+
+
+def test_the_default_is_the_best_and_a_cap_never_exceeds_it():
+    for setting in ("", "avx512"):
+        assert output_of(SHOW, MPARITH_KERNELS=setting) == select.available[-1]
+
+
+def test_an_unknown_set_is_named():
+    assert "MPARITH_KERNELS is 'fast'" in run_python(SHOW, MPARITH_KERNELS="fast").stderr
+
+
+def test_portable_loads_no_tuned_code():
+    code = "import mparith, sys; print([m for m in sys.modules if 'adx' in m or 'avx' in m])"
+    assert output_of(code, MPARITH_KERNELS="portable") == "[]"
+
+
+def test_the_build_is_the_one_that_was_asked_for():
+    assert select.pure32 == bool(os.environ.get("MPARITH_EXPECT_PURE32"))
+    if select.pure32:
+        assert mparith.info()["kernels"] == "portable"
+
+
+@pytest.mark.skipif(not Path("/proc/cpuinfo").exists(), reason="needs Linux")
+def test_detection_agrees_with_the_operating_system():
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    tuned = {"adx", "bmi1", "bmi2", "avx2", "fma"} <= flags and not select.pure32
+    assert ("avx2" in select.available) == tuned

@@ -1,0 +1,49 @@
+import gmpy2
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mparith import Integer
+from tests.support import around, integers, outcome, patterns, plain, small_integers
+
+
+@given(integers, st.integers(0, 40))
+def test_power(a, exponent):
+    assert plain(Integer(a) ** exponent) == a**exponent == gmpy2.mpz(a) ** exponent
+
+
+@pytest.mark.parametrize("a", [2, 3, -6, 10, 2**64 - 1, 2**64, 3 << 130, 2**127 + 1])
+def test_power_fits_its_estimate(a):
+    for exponent in [*range(130), 1023, 5000]:
+        assert plain(Integer(a) ** exponent) == gmpy2.mpz(a) ** exponent
+
+
+@given(integers, small_integers, integers)
+def test_power_mod(a, exponent, m):
+    expected = outcome(pow, a, exponent, m)
+    assert outcome(pow, Integer(a), Integer(exponent), Integer(m)) == expected
+    if expected is not ValueError:
+        assert expected[1] == gmpy2.powmod(a, exponent, m)
+
+
+@pytest.mark.parametrize("n", [*range(1, 20), *around(32), *around(48), 100])
+def test_power_mod_at_each_size(n):
+    for m, a in zip(patterns(n), patterns(n, seed=1), strict=True):
+        for modulus in (m | 1, m & ~1 or 2):
+            for base in (a, modulus - 1, modulus, 2):
+                assert pow(Integer(base), a % 2**200, modulus) == pow(base, a % 2**200, modulus)
+
+
+def test_every_window_width():
+    m = 2**127 - 1
+    for bits in [*range(1, 30), 79, 81, 241, 700, 1800, 5000, 12000]:
+        for exponent in (2**bits - 1, 2**bits, 2**bits // 7):
+            assert pow(Integer(3), exponent, m) == pow(3, exponent, m)
+
+
+@pytest.mark.parametrize("n", [*range(1, 12), 40, 200])
+def test_inverse(n, any_thresholds):
+    fibonacci = int(gmpy2.fib(92 * n)), int(gmpy2.fib(92 * n + 1))
+    pairs = [(a, m) for a in patterns(n) + patterns(n // 2 + 1) for m in patterns(n, seed=1)]
+    for a, m in [*pairs, fibonacci]:
+        assert outcome(pow, Integer(a), -1, m) == outcome(pow, a, -1, m)
