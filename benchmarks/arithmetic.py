@@ -66,6 +66,9 @@ def operators(row: int, sizes: tuple[int, int], target: float) -> Iterator[Workl
         for left, right in ("ab", "aj", "ib"):
             shape = halved if symbol in ("//", "%") else same
             yield integers(row, f"{left} {symbol} {right}", sizes, target, shape)
+    for symbol in ("*", "//", "%"):
+        yield integers(row, f"a {symbol} b", sizes, target, lambda n: (n, min(n, 50)), "(one limb)")
+    yield integers(row, "a // b", sizes, target, lambda n: (n, n * 7 // 8), "(8 to 7)")
     yield integers(row, "a << k", sizes, target)
 
 

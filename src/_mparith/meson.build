@@ -1,5 +1,7 @@
 headers = include_directories('kernels', 'integer')
 tuned_x86 = host_machine.cpu_family() == 'x86_64' and not get_option('pure32')
+# The compiler's own vector loops have a set-up that costs more than a short operand does.
+explicit_vectors_only = ['-fno-tree-vectorize']
 
 py.install_sources('__init__.py', subdir: '_mparith')
 

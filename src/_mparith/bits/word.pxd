@@ -37,6 +37,18 @@ cdef extern from * nogil:
     #define MPARITH_WIDE_DIV 0
     #define mparith_wide_div(hi, lo, y, r) (*(r) = 0)
     #endif
+
+    #if defined(__x86_64__) && !defined(__LZCNT__)
+    /* bsr is slow on AMD. A processor without lzcnt runs it as bsr, which gives the count xor 63;
+     * counting a word that has no leading zeros yields that 63, or else 0. */
+    static inline int mparith_lzcnt_or_bsr(uint64_t x) {
+        __asm__("lzcnt %0, %0" : "+r"(x) : : "cc");
+        return (int)x;
+    }
+    #define mparith_leading_zeros(x) (mparith_lzcnt_or_bsr(x) ^ mparith_lzcnt_or_bsr(UINT64_MAX))
+    #else
+    #define mparith_leading_zeros(x) __builtin_clzll(x)
+    #endif
     """
     const bint PURE32 "MPARITH_PURE32"
     const bint WIDE_MUL "MPARITH_WIDE_MUL"
@@ -46,7 +58,7 @@ cdef extern from * nogil:
     uint64_t wide_div "mparith_wide_div"(uint64_t hi, uint64_t lo, uint64_t y, uint64_t *r)
 
     # Both need x != 0.
-    int leading_zeros "__builtin_clzll"(uint64_t x)
+    int leading_zeros "mparith_leading_zeros"(uint64_t x)
     int trailing_zeros "__builtin_ctzll"(uint64_t x)
 
 

@@ -48,6 +48,8 @@ cdef object multiply(Kind *kind, View x, View y):
     z = allocate(kind, xn + yn)
     if xn > BARE_PRODUCT:
         end(&call, multiply_limbs(begin(&call), limbs_of(z), x.limbs, xn, y.limbs, yn))
+    elif yn == 1:
+        limbs_of(z)[xn] = kernels.mul_1(limbs_of(z), x.limbs, xn, y.limbs[0])
     elif x.limbs == y.limbs:
         kernels.sqr(limbs_of(z), x.limbs, xn)
     else:

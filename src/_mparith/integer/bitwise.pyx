@@ -1,13 +1,12 @@
 """-m is ~(m - 1) in two's complement. The borrow of that subtraction, and the carry that turns a
 negative result back into a magnitude, die within a few limbs; the rest is plain masking.
 """
-from libc.stdint cimport int64_t
-
 from _mparith.bits.word cimport add64, limb, sub64
 from _mparith.integer.layout cimport length, limbs_of
 from _mparith.integer.pyint cimport to_int
-from _mparith.integer.settings cimport check_limit, require_bits
+from _mparith.integer.settings cimport check_limit, may_exceed_limit, require_bits
 from _mparith.integer.storage cimport allocate, finish, from_word
+from _mparith.kernels.lanes cimport LANES, load_words, splat_word, store_words, vword
 from _mparith.limbs cimport linear
 from _mparith.limbs.linear cimport add_1, bit_length, clear, copy, low_zero_bits
 
@@ -30,35 +29,71 @@ cdef inline int64_t shift_count(View count) except -1:
 
 cdef object shift_left(Kind *kind, View x, View count):
     cdef int64_t bits = shift_count(count)
+    if bits == HUGE_COUNT and x.size:
+        check_limit(to_int(count))
+    return shift_left_by(kind, x, bits)
+
+
+cdef object shift_right(Kind *kind, View x, View count):
+    return shift_right_by(kind, x, shift_count(count))
+
+
+cdef object shift_left_by(Kind *kind, View x, int64_t bits):
     cdef Py_ssize_t n = length(x), whole = bits >> 6
     if n == 0:
         return from_word(kind, 0, False)
-    if bits == HUGE_COUNT:
-        check_limit(to_int(count))
-    require_bits(bit_length(x.limbs, n) + bits)
+    if may_exceed_limit(whole + n + 1):
+        require_bits(bit_length(x.limbs, n) + bits)
     z = allocate(kind, whole + n + 1)
     clear(limbs_of(z), whole)
     limbs_of(z)[whole + n] = linear.shift_left(limbs_of(z) + whole, x.limbs, n, bits & 63)
     return finish(z, whole + n + 1, x.size < 0)
 
 
-cdef object shift_right(Kind *kind, View x, View count):
-    cdef int64_t bits = shift_count(count)
+cdef object shift_right_by(Kind *kind, View x, int64_t bits):
     cdef Py_ssize_t n = length(x) - (bits >> 6)
     if n <= 0:
         return from_word(kind, x.size < 0, True)
     z = allocate(kind, n + 1)
     cdef limb *limbs = limbs_of(z)
     linear.shift_right(limbs, x.limbs + (bits >> 6), n, bits & 63)
-    limbs[n] = add_1(limbs, limbs, n, x.size < 0 and low_zero_bits(x.limbs) < bits)
-    return finish(z, n + 1, x.size < 0)
+    if x.size < 0 and low_zero_bits(x.limbs) < bits:
+        limbs[n] = add_1(limbs, limbs, n, 1)
+        n += 1
+    return finish(z, n, x.size < 0)
 
 
 cdef inline limb apply(Logic logic, limb x, limb y) noexcept:
     return x & y if logic == AND else x | y if logic == OR else x ^ y
 
 
+cdef inline void apply_each(Logic logic, limb *z, const limb *x, const limb *y, Py_ssize_t n,
+                            limb x_sign, limb y_sign) noexcept:
+    cdef limb z_sign = apply(logic, x_sign, y_sign)
+    cdef vword a, b
+    while n >= LANES:
+        n -= LANES
+        a, b = load_words(x + n) ^ splat_word(x_sign), load_words(y + n) ^ splat_word(y_sign)
+        store_words(z + n, splat_word(z_sign)
+                    ^ (a & b if logic == AND else a | b if logic == OR else a ^ b))
+    while n:
+        n -= 1
+        z[n] = apply(logic, x[n] ^ x_sign, y[n] ^ y_sign) ^ z_sign
+
+
 cdef inline object combine(Logic logic, Kind *kind, View x, View y):
+    if (x.size | y.size) < 0:
+        return combine_signed(logic, kind, x, y)
+    if x.size < y.size:
+        x, y = y, x
+    cdef Py_ssize_t n = y.size if logic == AND else x.size
+    z = allocate(kind, n)
+    apply_each(logic, limbs_of(z), x.limbs, y.limbs, y.size, 0, 0)
+    copy(limbs_of(z) + y.size, x.limbs + y.size, n - y.size)
+    return finish(z, n, False)
+
+
+cdef object combine_signed(Logic logic, Kind *kind, View x, View y):
     if length(x) < length(y):
         x, y = y, x
     cdef limb x_sign = -<limb>(x.size < 0), y_sign = -<limb>(y.size < 0)
@@ -75,8 +110,7 @@ cdef inline object combine(Logic logic, Kind *kind, View x, View y):
         z[i], carry = add64(apply(logic, a ^ x_sign, b ^ y_sign) ^ z_sign, 0, carry)
         i += 1
     cdef Py_ssize_t tail = max(i, yn)
-    for i in range(i, yn):
-        z[i] = apply(logic, x.limbs[i] ^ x_sign, y.limbs[i] ^ y_sign) ^ z_sign
+    apply_each(logic, z + i, x.limbs + i, y.limbs + i, tail - i, x_sign, y_sign)
     copy(z + tail, x.limbs + tail, n - tail)
     z[n] = carry
     return finish(result, n + 1, z_sign != 0)

@@ -5,5 +5,6 @@ foreach name : [
   'operators', 'powers', 'pyint', 'settings', 'storage', 'text',
 ]
   py.extension_module(name, name + '.pyx', subdir: '_mparith/integer', install: true,
-                      include_directories: headers)
+                      include_directories: headers,
+                      c_args: name == 'bitwise' ? explicit_vectors_only : [])
 endforeach

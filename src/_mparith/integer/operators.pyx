@@ -12,13 +12,18 @@ from _mparith.bits.word cimport limb
 from _mparith.integer.arithmetic cimport (
     add, compare, divide_with_remainder, floor_divide, modulo, multiply, subtract,
 )
-from _mparith.integer.bitwise cimport bit_and, bit_or, bit_xor, shift_left, shift_right
+from _mparith.integer.bitwise cimport (
+    bit_and, bit_or, bit_xor, shift_left, shift_left_by, shift_right, shift_right_by,
+)
 from _mparith.integer.floats cimport to_double, true_divide
 from _mparith.integer.foreign cimport integer_operand, is_number, plain
 from _mparith.integer.hashing cimport hash_of
-from _mparith.integer.layout cimport Kind, Number, View, negated, number_of, type_of, view_of
+from _mparith.integer.layout cimport (
+    Kind, Number, View, int_digits, int_length, int_negative, limbs_of, negated, number_of, type_of,
+    view_of,
+)
 from _mparith.integer.powers cimport power, power_mod
-from _mparith.integer.pyint cimport Operand, Small, read, read_int, read_small_int, to_int
+from _mparith.integer.pyint cimport Operand, Small, read, read_small_int, to_int
 from _mparith.integer.small cimport (
     add_small, compare_small, divmod_small, from_small, from_twos_complement, multiply_small,
     shift_left_small, shift_right_small, twos_complement,
@@ -50,10 +55,10 @@ cdef inline Kind *read_smalls(object a, object b, Small *x, Small *y) noexcept:
 cdef object mixed(object a, object b, Operation operation, str name):
     cdef Operand x, y
     if PyLong_CheckExact(b) and is_exact(a):
-        _keep_b = read_int(b, &y)
+        _keep_b = read(b, &y)
         return operation(type_of(a), view_of(a), y.view)
     if PyLong_CheckExact(a) and is_exact(b):
-        _keep_a = read_int(a, &x)
+        _keep_a = read(a, &x)
         return operation(type_of(b), x.view, view_of(b))
     left, right = integer_operand(a), integer_operand(b)
     if left is not None and right is not None:
@@ -124,24 +129,35 @@ cdef object true_divide_slot(object a, object b):
     return general(a, b, true_divide, "truediv")
 
 
-cdef inline bint within_limb(Small count) noexcept:
-    return count.lo < 64 and not count.hi and not count.negative
+cdef inline bint read_count(object count, limb *bits) noexcept:
+    # Whether a shift count is of a common type, not negative, and short enough to need no checks.
+    if likely(PyLong_CheckExact(count)):
+        bits[0] = int_digits(count)[0] if int_length(count) else 0
+        return int_length(count) <= 1 and not int_negative(count)
+    if not is_exact(count):
+        return False
+    bits[0] = limbs_of(count)[0]
+    return <size_t>number_of(count).size <= 1 and bits[0] >> 32 == 0
 
 
 cdef object shift_left_slot(object a, object b):
-    cdef Small x, y
-    cdef Kind *kind = read_smalls(a, b, &x, &y)
-    if likely(kind and within_limb(y)):
-        return shift_left_small(kind, x, y.lo)
-    return general(a, b, shift_left, "lshift")
+    cdef Small x
+    cdef limb bits
+    if not likely(is_exact(a) and read_count(b, &bits)):
+        return mixed(a, b, shift_left, "lshift")
+    if read_small(a, &x) and bits < 64:
+        return shift_left_small(type_of(a), x, bits)
+    return shift_left_by(type_of(a), view_of(a), bits)
 
 
 cdef object shift_right_slot(object a, object b):
-    cdef Small x, y
-    cdef Kind *kind = read_smalls(a, b, &x, &y)
-    if likely(kind and within_limb(y)):
-        return shift_right_small(kind, x, y.lo)
-    return general(a, b, shift_right, "rshift")
+    cdef Small x
+    cdef limb bits
+    if not likely(is_exact(a) and read_count(b, &bits)):
+        return mixed(a, b, shift_right, "rshift")
+    if read_small(a, &x) and bits < 64:
+        return shift_right_small(type_of(a), x, bits)
+    return shift_right_by(type_of(a), view_of(a), bits)
 
 
 cdef inline Kind *read_small_bits(object a, object b, Small *x, Small *y) noexcept:

@@ -21,7 +21,7 @@ cdef struct Small:
 
 cdef object to_int(View x)
 cdef object from_int(Kind *kind, object x)
-cdef object read_int(object x, Operand *operand)
+cdef object read_long_int(object x, Operand *operand)
 
 # x if it is an int or an Integer, else x.__index__().
 cdef object as_integer(object x)
@@ -30,10 +30,16 @@ cdef object as_integer(object x)
 cdef inline object read(object x, Operand *operand):
     # Point operand.view at the value of x, an int or an Integer. The view is valid for as long as
     # the operand and the returned object are. The size limit does not apply.
-    if PyLong_Check(x):
-        return read_int(x, operand)
-    operand.view = view_of(x)
-    return x
+    cdef Small small
+    if not PyLong_Check(x):
+        operand.view = view_of(x)
+        return x
+    if not read_small_int(x, &small):
+        return read_long_int(x, operand)
+    cdef Py_ssize_t n = 2 if small.hi else small.lo != 0
+    operand.limbs[0], operand.limbs[1] = small.lo, small.hi
+    operand.view = View(&operand.limbs[0], -n if small.negative else n)
+    return None
 
 
 cdef inline bint read_small_int(object x, Small *small) noexcept:

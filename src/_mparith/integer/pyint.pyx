@@ -93,7 +93,7 @@ cdef object from_int(Kind *kind, object x):
     return finish(z, pack_int(limbs_of(z), x), int_negative(x))
 
 
-cdef object read_int(object x, Operand *operand):
+cdef object read_long_int(object x, Operand *operand):
     cdef Py_ssize_t n
     if room_for(x) <= OPERAND_LIMBS:
         n = trimmed(operand.limbs, pack_int(operand.limbs, x))

@@ -3,9 +3,9 @@ from _mparith.bits.pair cimport add_pair, mul_add, pair_below, scale_pair, sub_p
 from _mparith.bits.word cimport (
     add64, div64, funnel_left, funnel_right, leading_zeros, limb, mul64,
 )
-from _mparith.integer.layout cimport Kind, limbs_of
+from _mparith.integer.layout cimport Kind, Number
 from _mparith.integer.pyint cimport Small
-from _mparith.integer.storage cimport allocate, finish, from_limbs
+from _mparith.integer.storage cimport allocate_number, finish_trimmed, from_limbs
 
 
 cdef inline object from_small(Kind *kind, Small x):
@@ -33,12 +33,11 @@ cdef inline object multiply_small(Kind *kind, Small x, Small y):
     carry, z1 = mul_add(x.lo, y.hi, z1)
     z3, z2 = mul_add(x.hi, y.hi, z2)
     z3, z2 = add_pair(z3, z2, 0, carry)
-    z = allocate(kind, 3 + (z3 != 0))
-    cdef limb *limbs = limbs_of(z)
-    limbs[0], limbs[1], limbs[2] = z0, z1, z2
-    if z3:
-        limbs[3] = z3
-    return finish(z, 3 + (z3 != 0), x.negative != y.negative)
+    if not z3:
+        return from_limbs(kind, z2, z1, z0, x.negative != y.negative)
+    cdef Number *z = allocate_number(kind, 4)
+    z.limbs[0], z.limbs[1], z.limbs[2], z.limbs[3] = z0, z1, z2, z3
+    return finish_trimmed(z, 4, x.negative != y.negative)
 
 
 cdef inline (Small, Small) divmod_small(Small x, Small y) noexcept:

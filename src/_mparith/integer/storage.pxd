@@ -5,7 +5,7 @@ Operations take the kind of their result. A result is made by `allocate`, filled
 """
 from cpython.object cimport PyObject
 
-from _mparith.bits.contract cimport likely
+from _mparith.bits.contract cimport likely, unlikely
 from _mparith.bits.word cimport limb
 from _mparith.integer.layout cimport (
     POOLING, Kind, Number, View, length, limbs_of, number_of, revive, steal, type_of,
@@ -20,7 +20,7 @@ cdef enum:
 
 cdef struct Pool:
     Py_ssize_t count
-    Number *numbers[POOL_DEPTH]
+    Number *newest  # each links to the next through its first limb
 
 cdef Pool pools[POOLS]
 cdef Kind *integer_kind
@@ -48,9 +48,10 @@ cdef inline Number *allocate_number(Kind *kind, Py_ssize_t n) except NULL:
     cdef Number *number
     if POOLING and likely(<size_t>n < 4 * POOLS):
         pool = &pools[n >> 2]
-        if likely(pool.count):
+        number = pool.newest
+        if likely(number != NULL):
+            pool.newest = <Number *>number.limbs[0]
             pool.count -= 1
-            number = pool.numbers[pool.count]
             revive(number, kind)
             number.hash = -1
             return number
@@ -63,7 +64,10 @@ cdef inline object allocate(Kind *kind, Py_ssize_t n):
 
 
 cdef inline Py_ssize_t set_size(Number *z, Py_ssize_t n, bint negative) noexcept:
-    n = trimmed(z.limbs, n)
+    # The top limb is often a carry that did not happen, and a branch could not predict that.
+    n -= n > 0 and z.limbs[n - 1] == 0
+    if unlikely(n < 2 or z.limbs[n - 1] == 0):
+        n = trimmed(z.limbs, n)
     if n < 2:
         z.limbs[1] = z.limbs[n] = 0
     z.size = -n if negative else n
@@ -78,14 +82,18 @@ cdef inline object finish(object z, Py_ssize_t n, bint negative):
     return z
 
 
-cdef inline object from_limbs(Kind *kind, limb top, limb hi, limb lo, bint negative):
-    cdef Number *z = allocate_number(kind, 3)
-    cdef Py_ssize_t n = 3 if top else 2 if hi else lo != 0
-    z.limbs[0], z.limbs[1], z.limbs[2] = lo, hi, top
+cdef inline object finish_trimmed(Number *z, Py_ssize_t n, bint negative):
+    # As `finish`, for limbs that are in their final form. Takes over the reference to z.
     z.size = -n if negative else n
     if may_exceed_limit(n):
         return finish_slowly(steal(z))
     return steal(z)
+
+
+cdef inline object from_limbs(Kind *kind, limb top, limb hi, limb lo, bint negative):
+    cdef Number *z = allocate_number(kind, 3)
+    z.limbs[0], z.limbs[1], z.limbs[2] = lo, hi, top
+    return finish_trimmed(z, (top != 0) + (top | hi != 0) + (top | hi | lo != 0), negative)
 
 
 cdef inline object from_word(Kind *kind, limb value, bint negative):

@@ -33,7 +33,7 @@ cdef void deallocate(PyObject *dead) noexcept:
     if POOLING and likely(number.capacity < 4 * POOLS):
         pool = &pools[number.capacity >> 2]
         if likely(pool.count < POOL_DEPTH):
-            pool.numbers[pool.count] = number
+            number.limbs[0], pool.newest = <limb>pool.newest, number
             pool.count += 1
             return
     PyObject_Free(dead)

@@ -1,11 +1,14 @@
 """The limb kernels for x86-64 with BMI2 and ADX, put together from `emit_adx.py`'s pieces."""
 from cpython.pycapsule cimport PyCapsule_New
 
-from _mparith.bits.word cimport limb
-from _mparith.kernels.table cimport LimbKernels
+from _mparith.bits.pair cimport add_pair, sub_pair
+from _mparith.bits.word cimport LIMB_MAX, div64, limb, mul64
+from _mparith.kernels.table cimport Folding, LimbKernels
 
 ctypedef void (*Strip)(limb *z, const limb *x, Py_ssize_t n, const limb *y) noexcept nogil
 ctypedef void (*Square)(limb *z, const limb *x) noexcept nogil
+ctypedef Py_ssize_t (*Rows)(limb *q, limb *u, Py_ssize_t qn, const limb *d,
+                            limb v1, limb v0) noexcept nogil
 
 cdef extern from * nogil:
     """
@@ -16,12 +19,16 @@ cdef extern from * nogil:
     typedef void Strip(uint64_t *, const uint64_t *, Py_ssize_t, const uint64_t *);
     typedef void Square(uint64_t *, const uint64_t *);
     typedef void Triangle(uint64_t *, const uint64_t *, Py_ssize_t);
+    typedef Py_ssize_t Rows(uint64_t *, uint64_t *, Py_ssize_t, const uint64_t *, uint64_t,
+                            uint64_t);
     #pragma GCC visibility push(hidden)
     extern CarryPass mparith_add_n, mparith_sub_n;
     extern ScalePass mparith_mul_1, mparith_addmul_1, mparith_submul_1;
     extern Strip *mparith_first_strips[], *mparith_later_strips[], *mparith_products[];
     extern Square *mparith_squares[], *mparith_triangle_tips[];
     extern Triangle mparith_first_triangle_strip, mparith_later_triangle_strip, mparith_diagonal;
+    extern Rows *mparith_quotient_rows[];
+    extern void mparith_fold_quotient(uint64_t *, Py_ssize_t, void *);
     #pragma GCC visibility pop
     """
     limb mparith_add_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb carry)
@@ -46,6 +53,10 @@ cdef extern from * nogil:
     Square mparith_triangle_tips[]
     # z[:2n] = 2 * z[:2n] + the sum of x[i] ** 2 * B**(2i).
     void mparith_diagonal(limb *z, const limb *x, Py_ssize_t n)
+
+    # [dn - 1]: quotient_rows, given the reciprocal.
+    Rows mparith_quotient_rows[]
+    void mparith_fold_quotient(limb *u, Py_ssize_t n, Folding *state)
 
 cdef enum:
     STRIP = 8
@@ -85,7 +96,30 @@ cdef void sqr(limb *z, const limb *x, Py_ssize_t n) noexcept nogil:
     mparith_diagonal(z, x, n)
 
 
+cdef Py_ssize_t quotient_rows(limb *q, Py_ssize_t qn, limb *u, const limb *d,
+                              Py_ssize_t dn) noexcept nogil:
+    # With D and U the top two limbs of divisor and remainder, a digit is U * B / D to within
+    # 2 / B. One Newton step from the top limb's reciprocal gives V = B**2 + (v1, v0), at most
+    # B**4 / D and less than 40 below it. The kernel takes U * V / B**3 from three products, to
+    # within 50 / B in all, and trusts its integer part unless its fraction is nearly 0 or 1.
+    cdef limb d0 = d[dn - 2], v, e1, e0, v1, v0, hi, lo
+    v, e0 = div64(~d[dn - 1], LIMB_MAX, d[dn - 1])
+    hi, lo = add_pair(0, d0, 0, mul64(v, d0)[0])
+    e1, e0 = sub_pair(0, e0, hi, lo)  # (B**3 - (B + v) * D) / B, rounded down; e1 is 0, -1 or -2
+    v1, v0 = add_pair(v + e1, e0, 0, mul64(e0, v)[0])
+    hi, lo = mul64(-e1, v)
+    v1, v0 = sub_pair(v1, v0, hi, lo)
+    if v1 > v:  # V fell below B**2
+        v1 = v0 = 0
+    return mparith_quotient_rows[dn - 1](q, u, qn, d, v1, v0)
+
+
+cdef void fold_quotient(limb *u, Py_ssize_t n, Folding *state) noexcept nogil:
+    mparith_fold_quotient(u, n, state)
+
+
 cdef LimbKernels kernels = LimbKernels(
-    mparith_add_n, mparith_sub_n, mparith_mul_1, mparith_addmul_1, mparith_submul_1, mul, sqr
+    mparith_add_n, mparith_sub_n, mparith_mul_1, mparith_addmul_1, mparith_submul_1, mul, sqr,
+    quotient_rows, fold_quotient,
 )
 table = PyCapsule_New(&kernels, NULL, NULL)

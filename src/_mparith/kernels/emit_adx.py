@@ -17,6 +17,8 @@ Code = Iterator[str]
 
 STRIP = 8  # With three pointers, a counter, rdx and two temporaries, this takes all 15 registers.
 STRAIGHT_SQUARES = 16
+UNROLL = 16
+DOUBT = 256  # bounds the error of a quotient digit's estimate, in units of 1 / B
 WINDOW = ["r10", "r11", "rbx", "rbp", "r12", "r13", "r14", "r15"]
 CALLEE_SAVED = WINDOW[2:]
 
@@ -54,59 +56,56 @@ def function(name: str, body: Code) -> Code:
     yield "ret"
 
 
-# Linear passes: rdi is z, rsi is x, rcx is n, and rax carries from one block to the next.
+# Linear passes: rdi is z, rsi is x and rcx is n. A loop of UNROLL steps is entered part of the
+# way through, so that the first round takes the n % UNROLL lowest limbs.
 
 
 def advance(pointers: list[str], count: int) -> Code:
     yield from (f"lea {pointer}, [{pointer} + {8 * count}]" for pointer in pointers)
 
 
-def in_blocks(block: Callable[[int], Code], pointers: list[str]) -> Code:
-    """Cover rcx limbs with blocks of 1, 2, 4 and then 8."""
-    for count in (1, 2, 4):
-        yield from (f"test cl, {count}", "jz 1f", *block(count), *advance(pointers, count), "1:")
-    yield from ("shr rcx, 3", "jz 3f", ".p2align 4", "2:")
-    yield from (*block(8), *advance(pointers, 8), "dec rcx", "jnz 2b", "3:")
+def unrolled(
+    step: Callable[[int], Code], pointers: list[str], enter: str, again: str = "", fold: str = ""
+) -> Code:
+    """`enter` sets the flags for the first round, and `again` for the others, after `fold`."""
+    yield from ("mov r10d, ecx", f"and r10d, {UNROLL - 1}", f"shr rcx, {UNROLL.bit_length() - 1}")
+    yield from (f"lea {pointer}, [{pointer} + 8*r10]" for pointer in pointers)
+    yield from ("lea r11, [rip + 2f]", "movsxd r10, dword ptr [r11 + 4*r10]", "add r11, r10")
+    yield from (enter, "jmp r11", ".p2align 2", "2:")
+    yield from (f".long {100 + left}f - 2b" for left in range(UNROLL))
+    yield from (".p2align 4", "1:", *advance(pointers, UNROLL), again)
+    for left in range(UNROLL, 0, -1):
+        yield from (f"{100 + left}:", *step(-left))
+    yield from ("100:", fold, "dec rcx", "jns 1b")
 
 
 def carry_pass(instruction: str) -> Code:
-    def block(count: int) -> Code:
-        yield "neg eax"
-        for i in range(count):
-            yield f"mov r8, {at('rsi', i)}"
-            yield f"{instruction} r8, {at('rdx', i)}"
-            yield f"mov {at('rdi', i)}, r8"
-        yield from ("mov eax, 0", "setc al")
+    def step(i: int) -> Code:
+        yield f"mov r8, {at('rsi', i)}"
+        yield f"{instruction} r8, {at('rdx', i)}"
+        yield f"mov {at('rdi', i)}, r8"
 
-    yield "mov eax, r8d"
-    yield from in_blocks(block, ["rdi", "rsi", "rdx"])
+    yield "xor eax, eax"
+    yield from unrolled(step, ["rdi", "rsi", "rdx"], enter="neg r8")
+    yield "setc al"
 
 
 def scale_pass(kind: str) -> Code:
-    def block(count: int) -> Code:
-        yield "xor r10d, r10d"
+    def step(i: int) -> Code:
+        previous, high = ("r9", "rax") if i % 2 else ("rax", "r9")
+        yield from (f"mulx {high}, r8, {at('rsi', i)}", f"adox r8, {previous}")
         if kind == "submul":
-            yield "stc"  # z - p is z + ~p + 1.
-        previous, high = "rax", "r9"
-        for i in range(count):
-            yield f"mulx {high}, r8, {at('rsi', i)}"
-            yield f"adox r8, {previous}"
-            if kind == "submul":
-                yield "not r8"
-            if kind != "mul":
-                yield f"adcx r8, {at('rdi', i)}"
-            yield f"mov {at('rdi', i)}, r8"
-            previous, high = high, previous
-        yield f"adox {previous}, r10"
-        if kind == "submul":
-            yield "cmc"  # A carry meant no borrow.
+            yield "not r8"
         if kind != "mul":
-            yield f"adcx {previous}, r10"
-        if previous != "rax":
-            yield f"mov rax, {previous}"
+            yield f"adcx r8, {at('rdi', i)}"
+        yield f"mov {at('rdi', i)}, r8"
 
-    yield from ("xchg rdx, rcx", "xor eax, eax")
-    yield from in_blocks(block, ["rdi", "rsi"])
+    # z - p is z + ~p + 1, so there the carry flag starts set, and means no borrow.
+    start, flip = ("stc", "cmc") if kind == "submul" else ("", "")
+    again = f"xor r10d, r10d; {start}"
+    fold = f"adox rax, r10; {flip}; adcx rax, r10"
+    yield from ("xchg rdx, rcx", "xor eax, eax", "xor r9d, r9d")
+    yield from unrolled(step, ["rdi", "rsi"], again, again, fold)
 
 
 # Strips: rcx points to the strip's limbs, and rdx holds the limb that multiplies them.
@@ -208,6 +207,54 @@ def straight_square(n: int) -> Code:
         yield from diagonal_step(i, even, at("rdi", 2 * i + 1) if i < n - 1 else "0")
 
 
+def quotient_rows(n: int) -> Code:
+    """Long division with the remainder in the window. `adx.pyx` explains the estimate.
+
+    rdi is q, rsi is u, rdx counts the rows, rcx is d, and r8 and r9 are the reciprocal. The
+    reciprocal and B**n - d are kept in the red zone.
+    """
+    window, top = WINDOW[:n], WINDOW[n - 1]
+    v1, v0 = at("rsp", -1), at("rsp", -2)
+    yield from (f"mov {v1}, r8", f"mov {v0}, r9", "mov r9, rdx", "clc")
+    for j in range(n):
+        yield from ("mov eax, 0", f"sbb rax, {at('rcx', j)}", f"mov {at('rsp', j - 2 - n)}, rax")
+        yield f"mov {window[j]}, [rsi + 8*r9 + {8 * j}]"
+    yield from (".p2align 4", "1:", f"mov rcx, {top}")
+    yield from (f"mov rdx, {window[-2]}", f"mulx r8, r8, {v1}", "add r8, rdx", "adc rcx, 0")
+    yield from (f"mov rdx, {top}", f"mulx rax, rax, {v0}", "add r8, rax", "adc rcx, 0")
+    yield from (f"mulx rdx, rax, {v1}", "add r8, rax", "adc rdx, rcx")
+    yield from (f"add r8, {DOUBT}", f"cmp r8, {2 * DOUBT}", "jb 2f")
+    # The new remainder is known to fit n limbs, so the old top limb simply drops out.
+    yield from ("mov [rdi + 8*r9 - 8], rdx", "mov rcx, [rsi + 8*r9 - 8]", "xor eax, eax")
+    slid = ["rcx", *window[:-1]]
+    for j, register in enumerate(slid):
+        if j:
+            yield f"adox {register}, r8"
+        yield from (f"mulx r8, rax, {at('rsp', j - 2 - n)}", f"adcx {register}, rax")
+    yield from (f"mov {window[j]}, {slid[j]}" for j in reversed(range(n)))
+    yield from ("dec r9", "jnz 1b", "2:", "mov rax, r9")
+    yield from (f"mov [rsi + 8*r9 + {8 * j}], {window[j]}" for j in range(n))
+
+
+def fold_quotient() -> Code:
+    """The twin of `fold_quotient` in portable.pyx. rdi is u, rsi is n, and rdx the state."""
+    d, v, fold, r1, r0 = (at("rcx", field) for field in range(5))
+
+    def step() -> Code:  # r1 is rdx, r0 is r8, q1 is r9, and q2 comes out in r10.
+        yield from (f"mulx rbx, rax, {fold}", f"mulx rbp, r11, {v}")
+        yield from ("xor r10d, r10d", "add r9, rdx", "adc r10d, 0")
+        yield from ("add rax, [rdi + 8*rsi]", "adc rbx, r8", "mov r8, rax")
+        yield from ("lea rdx, [rbx + r12]", "cmovnc rdx, rbx", "adc r9, rbp", "adc r10d, 0")
+        yield from ("mov [rdi + 8*rsi + 8], r9", "mov r9, r11")
+
+    yield from ("mov rcx, rdx", f"mov r12, {d}", "neg r12", f"mov rdx, {r1}", "xor r9d, r9d")
+    yield from ("mov r8, [rdi + 8*rsi - 8]", "sub rsi, 2", *step(), "jmp 2f")
+    yield from ("3:", "lea rax, [rdi + 8*rsi + 16]")
+    yield from ("4:", "add rax, 8", "add qword ptr [rax], 1", "jc 4b", "jmp 2f")
+    yield from (".p2align 4", "1:", *step(), "add [rdi + 8*rsi + 16], r10", "jc 3b")
+    yield from ("2:", "dec rsi", "jns 1b", "mov [rdi], r9", f"mov {r1}, rdx", f"mov {r0}, r8")
+
+
 def table(name: str, bodies: list[Code | None]) -> Code:
     """One function for each body, and an array of their addresses."""
     for index, body in enumerate(bodies):
@@ -237,6 +284,8 @@ def program() -> Code:
     yield from function("later_triangle_strip", triangle_strip(adds=True))
     yield from table("triangle_tips", [triangle_tip(n) for n in widths])
     yield from function("diagonal", diagonal())
+    yield from function("fold_quotient", fold_quotient())
+    yield from table("quotient_rows", [quotient_rows(n) if n > 1 else None for n in widths])
 
 
 if __name__ == "__main__":

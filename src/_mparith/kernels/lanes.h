@@ -27,6 +27,17 @@ LANE_OP void store_words(void *to, vword v) { memcpy(to, &v, sizeof v); }
 LANE_OP vword splat_word(uint64_t x) { return (vword){0} + x; }
 
 #if LANES == 8
+#define stream_words(to, v) _mm512_stream_si512((__m512i *)(to), (__m512i)(v))
+#define end_streaming() _mm_sfence()
+#elif LANES == 4
+#define stream_words(to, v) _mm256_stream_si256((__m256i *)(to), (__m256i)(v))
+#define end_streaming() _mm_sfence()
+#else
+#define stream_words(to, v) store_words(to, v)
+#define end_streaming() ((void)0)
+#endif
+
+#if LANES == 8
 LANE_OP unsigned lanes_below(vword x, vword y) {
     return _mm512_cmplt_epu64_mask((__m512i)x, (__m512i)y);
 }

@@ -12,6 +12,9 @@ cdef extern from "lanes.h" nogil:
 
     vword load_words(const void *source)
     void store_words(void *target, vword value)
+    # A store that bypasses the cache. Needs an aligned target, and `end_streaming` after the last.
+    void stream_words(void *target, vword value)
+    void end_streaming()
     vword splat_word(uint64_t value)
 
     # Bit i of a mask speaks of lane i; higher bits are ignored. Comparisons are unsigned.

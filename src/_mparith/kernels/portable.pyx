@@ -1,6 +1,7 @@
 """The limb kernels for any processor, on the word primitives alone."""
 from _mparith.bits.pair cimport add_pair, mul_add
 from _mparith.bits.word cimport add64, limb, mul64, sub64
+from _mparith.kernels.table cimport Folding
 
 
 cdef limb add_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb carry) noexcept nogil:
@@ -69,5 +70,26 @@ cdef void sqr(limb *z, const limb *x, Py_ssize_t n) noexcept nogil:
         top_bit = odd >> 63
 
 
+cdef void fold_quotient(limb *u, Py_ssize_t n, Folding *state) noexcept nogil:
+    cdef limb r1 = state.r1, r0 = u[n - 1], q2, q1 = 0, q0, hi, lo, wrapped
+    cdef Py_ssize_t i, j
+    for i in range(n - 2, -1, -1):
+        # (r1, r0, u[i]) = (B + v) * r1 * d + r1 * fold + (r0, u[i]).
+        hi, lo = mul_add(r1, state.fold, u[i])
+        q2, q0 = mul64(r1, state.v)
+        q2, q1 = add_pair(0, q1, 0, q2)
+        q2, q1 = add_pair(q2, q1, 0, r1)
+        r1, wrapped = add64(hi, r0, 0)
+        # hi <= d, so taking d * B off a sum that wrapped makes it fit.
+        r1, r0 = r1 - (-wrapped & state.d), lo
+        q2, u[i + 1] = add_pair(q2, q1, 0, wrapped)
+        for j in range(i + 2, n):
+            u[j], q2 = add64(u[j], q2, 0)
+            if not q2:
+                break
+        q1 = q0
+    u[0], state.r1, state.r0 = q1, r1, r0
+
+
 cdef LimbKernels portable_kernels() noexcept:
-    return LimbKernels(add_n, sub_n, mul_1, addmul_1, submul_1, mul, sqr)
+    return LimbKernels(add_n, sub_n, mul_1, addmul_1, submul_1, mul, sqr, NULL, fold_quotient)

@@ -61,5 +61,3 @@ kernels = portable_kernels()
 if chosen != "portable":
     kernels = (<LimbKernels *>table_of("_mparith.kernels.adx"))[0]
 linear_kernels = (<LinearKernels *>lanewise_table("linear"))[0]
-if not linear_kernels.add_n:
-    linear_kernels.add_n, linear_kernels.sub_n = kernels.add_n, kernels.sub_n

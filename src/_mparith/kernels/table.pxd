@@ -15,6 +15,17 @@ ctypedef limb (*ScalePass)(limb *z, const limb *x, Py_ssize_t n, limb y) noexcep
 # Needs n >= 1 and 0 < count < 64. z may overlap x if it lies in the direction of the shift.
 ctypedef limb (*ShiftPass)(limb *z, const limb *x, Py_ssize_t n, int count) noexcept nogil
 
+cdef enum:
+    REGISTER_DIVISOR = 8
+
+cdef struct Folding:
+    # Division by one limb d, with its top bit set, where B**2 = (B + v) * d + fold and fold <= d.
+    limb d
+    limb v
+    limb fold
+    limb r1
+    limb r0
+
 cdef struct LimbKernels:
     CarryPass add_n
     CarryPass sub_n
@@ -25,9 +36,17 @@ cdef struct LimbKernels:
     void (*mul)(limb *z, const limb *x, Py_ssize_t xn, const limb *y, Py_ssize_t yn) noexcept nogil
     # z[:2n] = x[:n] ** 2. Needs n >= 1, and z disjoint from x.
     void (*sqr)(limb *z, const limb *x, Py_ssize_t n) noexcept nogil
+    # Rows of long division, from the top, until a digit is too close to call; or NULL. Returns
+    # the rows left, k: then q[k:qn] is written, and u[k:k + dn] is the remainder so far.
+    # Needs 2 <= dn <= REGISTER_DIVISOR, qn >= 1, d's top bit set, and u[qn:qn + dn] < d.
+    Py_ssize_t (*quotient_rows)(limb *q, Py_ssize_t qn, limb *u,
+                                const limb *d, Py_ssize_t dn) noexcept nogil
+    # Rewrite (r1, u[:n]) as u[:n] * d + (r1, r0), where the new r1 may be any limb.
+    # Needs n >= 2 and r1 < d.
+    void (*fold_quotient)(limb *u, Py_ssize_t n, Folding *state) noexcept nogil
 
 cdef struct LinearKernels:
-    # Null where lanes do not beat the carry flag.
+    # These two repay their set-up only on long operands.
     CarryPass add_n
     CarryPass sub_n
     ShiftPass shift_left

@@ -3,9 +3,12 @@ from _mparith.bits.contract cimport require
 from _mparith.bits.word cimport leading_zeros
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.divide_long cimport divide_long
-from _mparith.limbs.divide_short cimport divide_1, remainder_1
+from _mparith.limbs.divide_short cimport divide_1, divide_2, remainder_1
 from _mparith.limbs.linear cimport copy_padded, shift_left, shift_right
-from _mparith.limbs.reciprocal cimport reciprocal_2
+
+
+cdef enum:
+    FEW_LIMBS = 32  # up to here, copying the dividend costs more than a faster loop saves
 
 
 cdef Status divide(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t xn,
@@ -18,6 +21,9 @@ cdef Status divide(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t
         rest = divide_1(q, x, xn, d[0]) if q else remainder_1(x, xn, d[0])
         if r:
             r[0] = rest
+        return OK
+    if dn == 2 and xn <= FEW_LIMBS:
+        divide_2(q, r, x, xn, d)
         return OK
 
     cdef Py_ssize_t qn = xn - dn + 1
@@ -32,7 +38,12 @@ cdef Status divide(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t
         d = spare
         spare += dn
     u[xn] = shift_left(u, x, xn, shift)
-    if divide_long(context, q if q else spare, qn, u, d, dn, reciprocal_2(d[dn - 1], d[dn - 2])):
+    if not q:
+        q = spare
+    if u[xn] == 0 and u[xn - 1] < d[dn - 1]:
+        qn -= 1
+        q[qn] = 0
+    if divide_long(context, q, qn, u, d, dn):
         return FAILED
     if r:
         shift_right(r, u, dn, shift)

@@ -3,6 +3,6 @@ from _mparith.limbs.context cimport Context, Status
 
 
 # q[:qn] = u[:qn + dn] // d[:dn], leaving the remainder in u[:dn] and spoiling the rest of u.
-# Needs dn >= 2, d's top bit set, u[qn:] < d, and v = reciprocal_2 of d's top two limbs.
+# Needs dn >= 2, d's top bit set, and u[qn:] < d.
 cdef Status divide_long(Context *context, limb *q, Py_ssize_t qn, limb *u,
-                        const limb *d, Py_ssize_t dn, limb v) noexcept nogil
+                        const limb *d, Py_ssize_t dn) noexcept nogil

@@ -11,24 +11,24 @@ from _mparith.bits.contract cimport require, unlikely
 from _mparith.bits.pair cimport sub_pair
 from _mparith.bits.word cimport LIMB_MAX
 from _mparith.kernels.select cimport kernels
+from _mparith.kernels.table cimport REGISTER_DIVISOR
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.linear cimport add_n, compare_n, sub_1, sub_n
 from _mparith.limbs.multiply cimport multiply
-from _mparith.limbs.reciprocal cimport divide_3_by_2
+from _mparith.limbs.reciprocal cimport divide_3_by_2, reciprocal_2
 from _mparith.limbs.thresholds cimport thresholds
 
 
 cdef enum:
-    NARROW_BLOCK = 3  # from this many limbs, a product beats one pass over the divisor for each
+    NARROW_BLOCK = 2  # from this many limbs, a product beats one pass over the divisor for each
     ROWS_PER_POLL = 4096
 
 
-cdef void schoolbook(limb *q, Py_ssize_t qn, limb *u, const limb *d, Py_ssize_t dn,
-                     limb v) noexcept nogil:
+cdef void schoolbook(limb *q, Py_ssize_t qn, limb *u, const limb *d, Py_ssize_t dn) noexcept nogil:
     # The top two limbs of the running remainder stay in r1 and r0.
     cdef Py_ssize_t i, rest = dn - 2
     cdef limb d1 = d[dn - 1], d0 = d[rest], r1 = u[qn + dn - 1], r0 = u[qn + rest]
-    cdef limb digit, borrow, carry
+    cdef limb v = reciprocal_2(d1, d0), digit, borrow, carry
     for i in range(qn - 1, -1, -1):
         if unlikely(r1 == d1 and r0 == d0):
             # The guess would be B. The digit is below that, and the guess at most 1 too large.
@@ -49,8 +49,24 @@ cdef void schoolbook(limb *q, Py_ssize_t qn, limb *u, const limb *d, Py_ssize_t 
     u[dn - 1], u[rest] = r1, r0
 
 
+cdef inline void by_rows(limb *q, Py_ssize_t qn, limb *u, const limb *d,
+                         Py_ssize_t dn) noexcept nogil:
+    cdef Py_ssize_t careful = 1
+    if dn > REGISTER_DIVISOR or not kernels.quotient_rows:
+        schoolbook(q, qn, u, d, dn)
+        return
+    qn = kernels.quotient_rows(q, qn, u, d, dn)
+    while qn:
+        # Doubtful digits come in runs, so take more of them the careful way each time.
+        careful = min(2 * careful, qn)
+        qn -= careful
+        schoolbook(q + qn, careful, u + qn, d, dn)
+        if qn:
+            qn = kernels.quotient_rows(q, qn, u, d, dn)
+
+
 cdef Status divide_block(Context *context, limb *q, Py_ssize_t qn, limb *u,
-                         const limb *d, Py_ssize_t dn, limb v) noexcept nogil:
+                         const limb *d, Py_ssize_t dn) noexcept nogil:
     # As divide_long, for 2 <= qn < dn.
     cdef Py_ssize_t i, rest = dn - qn
     cdef limb top = 0
@@ -59,7 +75,7 @@ cdef Status divide_block(Context *context, limb *q, Py_ssize_t qn, limb *u,
         for i in range(qn):
             q[i] = LIMB_MAX
         top = add_n(u + rest, u + rest, d + rest, qn)
-    elif divide_long(context, q, qn, u + rest, d + rest, qn, v):
+    elif divide_long(context, q, qn, u + rest, d + rest, qn):
         return FAILED
     cdef Mark mark = context.scratch
     cdef limb *product = take(context, dn)
@@ -74,7 +90,7 @@ cdef Status divide_block(Context *context, limb *q, Py_ssize_t qn, limb *u,
 
 
 cdef Status divide_long(Context *context, limb *q, Py_ssize_t qn, limb *u,
-                        const limb *d, Py_ssize_t dn, limb v) noexcept nogil:
+                        const limb *d, Py_ssize_t dn) noexcept nogil:
     require(dn >= 2 and d[dn - 1] >> 63 and compare_n(u + qn, d, dn) < 0)
     cdef bint recursive = dn >= thresholds.recursive_divide
     cdef Py_ssize_t n, widest = (dn + 1) // 2 if recursive else ROWS_PER_POLL
@@ -82,10 +98,10 @@ cdef Status divide_long(Context *context, limb *q, Py_ssize_t qn, limb *u,
         n = qn if qn <= widest else (qn + 1) // 2 if qn < 2 * widest else widest
         qn -= n
         if recursive and n >= NARROW_BLOCK:
-            if divide_block(context, q + qn, n, u + qn, d, dn, v):
+            if divide_block(context, q + qn, n, u + qn, d, dn):
                 return FAILED
         elif charge(context, n * (dn + 10)):
             return FAILED
         else:
-            schoolbook(q + qn, n, u + qn, d, dn, v)
+            by_rows(q + qn, n, u + qn, d, dn)
     return OK

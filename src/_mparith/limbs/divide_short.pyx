@@ -1,57 +1,39 @@
-"""Division by one limb.
+"""Division by one or two limbs.
 
-Long division waits for two dependent products at each limb. Here the running remainder is only
+Long division by one limb waits for two dependent products at each limb. Here the running remainder is only
 kept congruent, by folding its top limb down with a power of B modulo d, which takes one product
 or less. The quotient is gathered on the side from the quotients of those same powers.
 """
 from _mparith.bits.contract cimport unlikely
-from _mparith.bits.pair cimport add_pair, mul_add
-from _mparith.bits.word cimport WIDE_DIV, add64, div64, leading_zeros, mul64
+from _mparith.bits.pair cimport mul_add
+from _mparith.bits.word cimport add64, div64, funnel_left, funnel_right, leading_zeros, mul64
+from _mparith.kernels.select cimport kernels
+from _mparith.kernels.table cimport Folding
 from _mparith.limbs.linear cimport add_1, shift_left
-from _mparith.limbs.reciprocal cimport divide_2_by_1, reciprocal_1
+from _mparith.limbs.reciprocal cimport divide_2_by_1, divide_3_by_2, reciprocal_1, reciprocal_2
+from _mparith.limbs.thresholds cimport thresholds
 
 
-cdef enum:
-    FOLDED_QUOTIENT = 6  # fewer limbs do not repay the reciprocal
-    FOLDED_REMAINDER = 10
-
-
-cdef limb divide_normalized(limb *q, const limb *x, Py_ssize_t n, limb top, limb d) noexcept nogil:
-    # Divides (top, x[:n]), where top < d and n >= 2. B**2 = (B + v) * d + fold, with fold <= d.
-    cdef limb v = reciprocal_1(d), fold = -mul64(v, d)[1]
-    cdef limb r1 = top, r0 = x[n - 1], q1 = 0, q0, q2, hi, lo, carry, wrapped
-    cdef Py_ssize_t i
-    q[n - 1] = 0
-    for i in range(n - 2, -1, -1):
-        # (r1, r0, x[i]) = (B + v) * r1 * d + r1 * fold + (r0, x[i]).
-        hi, lo = mul_add(r1, fold, x[i])
-        q2, q0 = mul64(r1, v)
-        q2, q1 = add_pair(0, q1, 0, q2)
-        q2, q1 = add_pair(q2, q1, 0, r1)
-        r1, wrapped = add64(hi, r0, 0)
-        # What wrapped is below fold * B <= d * B: taking d * B off makes it fit.
-        r1 -= -wrapped & d
-        r0 = lo
-        q2, q[i + 1] = add_pair(q2, q1, 0, wrapped)
-        if i + 2 < n:
-            q[i + 2], carry = add64(q[i + 2], q2, 0)
-            if unlikely(carry):
-                add_1(q + i + 3, q + i + 3, n - i - 3, 1)
-        q1 = q0
-    wrapped = r1 >= d
-    q0, r0 = divide_2_by_1(r1 - (-wrapped & d), r0, d, v)
-    q[0], carry = add64(q1, q0, 0)
-    add_1(q + 1, q + 1, n - 1, carry + wrapped)
-    return r0
+cdef limb divide_folding(limb *q, const limb *x, Py_ssize_t n, limb d) noexcept nogil:
+    cdef int shift = leading_zeros(d)
+    d <<= shift
+    cdef limb v = reciprocal_1(d), last, r
+    cdef Folding state = Folding(d, v, -mul64(v, d)[1], shift_left(q, x, n, shift), 0)
+    kernels.fold_quotient(q, n, &state)
+    cdef limb over = state.r1 >= d
+    last, r = divide_2_by_1(state.r1 - (-over & d), state.r0, d, v)
+    q[0], last = add64(q[0], last, 0)
+    q[1], last = add64(q[1], over, last)
+    if unlikely(last):
+        add_1(q + 2, q + 2, n - 2, 1)
+    return r >> shift
 
 
 cdef limb divide_1(limb *q, const limb *x, Py_ssize_t n, limb d) noexcept nogil:
     cdef limb r = 0
-    cdef int shift = leading_zeros(d)
     cdef Py_ssize_t i
-    if n >= (FOLDED_QUOTIENT if WIDE_DIV else 2):
-        r = shift_left(q, x, n, shift)
-        return divide_normalized(q, q, n, r, d << shift) >> shift
+    if n >= thresholds.folded_divide:
+        return divide_folding(q, x, n, d)
     for i in range(n - 1, -1, -1):
         q[i], r = div64(r, x[i], d)
     return r
@@ -69,7 +51,7 @@ cdef limb remainder_1(const limb *x, Py_ssize_t n, limb d) noexcept nogil:
     cdef limb powers[7]  # congruent to B**i modulo the normalized d, hence modulo d
     cdef limb normalized = d << leading_zeros(d)
     cdef int i
-    if n >= FOLDED_REMAINDER:
+    if n >= thresholds.folded_remainder:
         v = reciprocal_1(normalized)
         powers[1] = -normalized if normalized << 1 else 0
         for i in range(2, 7):
@@ -91,3 +73,22 @@ cdef limb remainder_1(const limb *x, Py_ssize_t n, limb d) noexcept nogil:
         n -= 1
         r = div64(r, x[n], d)[1]
     return r
+
+
+cdef void divide_2(limb *q, limb *r, const limb *x, Py_ssize_t n, const limb *d) noexcept nogil:
+    # The operands are normalized as they are read.
+    cdef int shift = leading_zeros(d[1])
+    cdef limb d1 = funnel_left(d[1], d[0], shift), d0 = d[0] << shift, v = reciprocal_2(d1, d0)
+    cdef limb r1 = funnel_left(0, x[n - 1], shift), r0 = funnel_left(x[n - 1], x[n - 2], shift)
+    cdef limb digit, lowest
+    cdef Py_ssize_t i
+    for i in range(n - 2, -1, -1):
+        lowest = funnel_left(x[i], x[i - 1] if i else 0, shift)
+        if r1 == 0 and r0 < d1:
+            digit, r1, r0 = 0, r0, lowest
+        else:
+            digit, r1, r0 = divide_3_by_2(r1, r0, lowest, d1, d0, v)
+        if q:
+            q[i] = digit
+    if r:
+        r[0], r[1] = funnel_right(r1, r0, shift), r1 >> shift

@@ -11,7 +11,7 @@ from _mparith.kernels.select cimport kernels, linear_kernels
 
 
 cdef enum:
-    LANEWISE_CARRIES = 48  # below this, moving masks between register files costs more than it saves
+    LANEWISE_CARRIES = 96  # below this, the set-up of lanes costs more than they save
 
 
 cdef inline void copy(limb *z, const limb *x, Py_ssize_t n) noexcept nogil:

@@ -3,6 +3,8 @@
 cdef struct Thresholds:
     Py_ssize_t karatsuba_mul
     Py_ssize_t karatsuba_sqr
+    Py_ssize_t folded_divide
+    Py_ssize_t folded_remainder
     Py_ssize_t recursive_divide
     Py_ssize_t recursive_to_radix
     Py_ssize_t recursive_from_radix

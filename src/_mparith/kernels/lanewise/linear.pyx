@@ -5,11 +5,17 @@ propagates it, so one scalar addition of those two bit masks finds every lane th
 """
 from cpython.pycapsule cimport PyCapsule_New
 
-from _mparith.bits.word cimport LIMB_MAX, add64, funnel_left, funnel_right, limb, sub64
+from _mparith.bits.word cimport LIMB_MAX, funnel_left, funnel_right, limb
 from _mparith.kernels.lanes cimport (
-    LANES, add_where, lanes_below, lanes_equal, load_words, splat_word, store_words, vword,
+    LANES, add_where, end_streaming, lanes_below, lanes_equal, load_words, splat_word, store_words,
+    stream_words, vword,
 )
+from _mparith.kernels.select cimport kernels
 from _mparith.kernels.table cimport LinearKernels
+
+
+cdef enum:
+    STREAMED_LIMBS = 900_000
 
 
 cdef inline Py_ssize_t unaligned(const limb *z) noexcept nogil:
@@ -17,37 +23,53 @@ cdef inline Py_ssize_t unaligned(const limb *z) noexcept nogil:
     return (<size_t>z >> 3) & (LANES - 1)
 
 
+cdef inline bint outgrows_cache(const limb *z, const limb *x, Py_ssize_t n) noexcept nogil:
+    # Then reading z in, only to overwrite it, would be a quarter or more of the traffic.
+    return n >= STREAMED_LIMBS and z != x
+
+
+cdef inline void put(limb *z, vword value, bint streaming) noexcept nogil:
+    if streaming:
+        stream_words(z, value)
+    else:
+        store_words(z, value)
+
+
 cdef limb add_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb carry) noexcept nogil:
-    cdef Py_ssize_t i = 0
+    cdef Py_ssize_t i = min(-unaligned(z) & (LANES - 1), n)
     cdef vword left, total
     cdef unsigned propagates
+    cdef bint streaming = outgrows_cache(z, x, n)
+    carry = kernels.add_n(z, x, y, i, carry)
     while i + LANES <= n:
         left = load_words(x + i)
         total = left + load_words(y + i)
         propagates = lanes_equal(total, splat_word(LIMB_MAX))
         carry += 2 * lanes_below(total, left) + propagates
-        store_words(z + i, add_where(total, carry ^ propagates, splat_word(1)))
+        put(z + i, add_where(total, carry ^ propagates, splat_word(1)), streaming)
         carry >>= LANES
         i += LANES
-    for i in range(i, n):
-        z[i], carry = add64(x[i], y[i], carry)
-    return carry
+    if streaming:
+        end_streaming()
+    return kernels.add_n(z + i, x + i, y + i, n - i, carry)
 
 
 cdef limb sub_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb borrow) noexcept nogil:
-    cdef Py_ssize_t i = 0
+    cdef Py_ssize_t i = min(-unaligned(z) & (LANES - 1), n)
     cdef vword left, right
     cdef unsigned propagates
+    cdef bint streaming = outgrows_cache(z, x, n)
+    borrow = kernels.sub_n(z, x, y, i, borrow)
     while i + LANES <= n:
         left, right = load_words(x + i), load_words(y + i)
         propagates = lanes_equal(left, right)
         borrow += 2 * lanes_below(left, right) + propagates
-        store_words(z + i, add_where(left - right, borrow ^ propagates, splat_word(LIMB_MAX)))
+        put(z + i, add_where(left - right, borrow ^ propagates, splat_word(LIMB_MAX)), streaming)
         borrow >>= LANES
         i += LANES
-    for i in range(i, n):
-        z[i], borrow = sub64(x[i], y[i], borrow)
-    return borrow
+    if streaming:
+        end_streaming()
+    return kernels.sub_n(z + i, x + i, y + i, n - i, borrow)
 
 
 cdef inline vword straddle(const limb *x, int low_bits) noexcept nogil:
@@ -58,14 +80,17 @@ cdef inline vword straddle(const limb *x, int low_bits) noexcept nogil:
 cdef limb shift_left(limb *z, const limb *x, Py_ssize_t n, int count) noexcept nogil:
     cdef limb out = x[n - 1] >> (64 - count), lowest = x[0] << count
     cdef vword bottom, top
+    cdef bint streaming = outgrows_cache(z, x, n)
     cdef Py_ssize_t i
-    if n > 2 * LANES:
+    if n > LANES:
         # The two end vectors overlap the aligned ones, so they are read first and written last.
         bottom, top = straddle(x, 64 - count), straddle(x + n - LANES - 1, 64 - count)
         i = n - unaligned(z + n) - LANES
         while i > 0:
-            store_words(z + i, straddle(x + i - 1, 64 - count))
+            put(z + i, straddle(x + i - 1, 64 - count), streaming)
             i -= LANES
+        if streaming:
+            end_streaming()
         store_words(z + n - LANES, top)
         store_words(z + 1, bottom)
     else:
@@ -78,13 +103,16 @@ cdef limb shift_left(limb *z, const limb *x, Py_ssize_t n, int count) noexcept n
 cdef limb shift_right(limb *z, const limb *x, Py_ssize_t n, int count) noexcept nogil:
     cdef limb out = x[0] << (64 - count), highest = x[n - 1] >> count
     cdef vword bottom, top
+    cdef bint streaming = outgrows_cache(z, x, n)
     cdef Py_ssize_t i
-    if n > 2 * LANES:
+    if n > LANES:
         bottom, top = straddle(x, count), straddle(x + n - LANES - 1, count)
         i = LANES - unaligned(z)
         while i + LANES < n:
-            store_words(z + i, straddle(x + i, count))
+            put(z + i, straddle(x + i, count), streaming)
             i += LANES
+        if streaming:
+            end_streaming()
         store_words(z, bottom)
         store_words(z + n - LANES - 1, top)
     else:
@@ -94,7 +122,7 @@ cdef limb shift_right(limb *z, const limb *x, Py_ssize_t n, int count) noexcept 
     return out
 
 
-cdef LinearKernels kernels = LinearKernels(add_n, sub_n, shift_left, shift_right)
-if LANES < 4:
-    kernels.add_n = kernels.sub_n = NULL
-table = PyCapsule_New(&kernels, NULL, NULL)
+cdef LinearKernels linear = LinearKernels(add_n, sub_n, shift_left, shift_right)
+if LANES < 4:  # too few to beat the carry flag
+    linear.add_n, linear.sub_n = kernels.add_n, kernels.sub_n
+table = PyCapsule_New(&linear, NULL, NULL)

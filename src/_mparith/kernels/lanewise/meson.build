@@ -18,7 +18,7 @@ foreach job : jobs
     py.extension_module(
       name, job + '.pyx',
       cython_args: ['--module-name', '_mparith.kernels.lanewise.' + name],
-      c_args: flags, include_directories: headers,
+      c_args: flags + explicit_vectors_only, include_directories: headers,
       subdir: '_mparith/kernels/lanewise', install: true,
     )
   endforeach
