@@ -94,4 +94,7 @@ WORKLOADS = [
     *(integers(3, text, (1025, LARGEST), 1.0) for text in ("a + b", "a - b", "a << k", "a >> k")),
     *conversions(),
     *products(5, (1024, 8000), 1.2),
+    *products(6, (8000, 50_000), 1.8),
+    *products(7, (50_000, LARGEST), 3.0),
+    integers(8, "a * b", (2**23, LARGEST), 4.5, note="(two threads)", threads=2),
 ]

@@ -4,6 +4,7 @@ from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.karatsuba cimport karatsuba
 from _mparith.limbs.linear cimport add, clear, copy
 from _mparith.limbs.thresholds cimport thresholds
+from _mparith.limbs.transform cimport multiply_by_transform, transform_pays
 
 
 cdef enum:
@@ -33,6 +34,8 @@ cdef Status multiply(Context *context, limb *z, const limb *x, Py_ssize_t xn,
     if xn < yn:
         x, xn, y, yn = y, yn, x, xn
     cdef bint square = x == y and xn == yn
+    if transform_pays(xn, yn, thresholds.fft_sqr if square else thresholds.fft_mul):
+        return multiply_by_transform(context, z, x, xn, y, yn)
     if yn >= (thresholds.karatsuba_sqr if square else thresholds.karatsuba_mul):
         if xn == yn:
             return karatsuba(context, z, x, y, xn)

@@ -3,6 +3,9 @@
 cdef struct Thresholds:
     Py_ssize_t karatsuba_mul
     Py_ssize_t karatsuba_sqr
+    Py_ssize_t fft_mul
+    Py_ssize_t fft_sqr
+    Py_ssize_t ntt_product
     Py_ssize_t folded_divide
     Py_ssize_t folded_remainder
     Py_ssize_t recursive_divide

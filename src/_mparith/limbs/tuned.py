@@ -4,6 +4,9 @@
 SMALLEST = {
     "karatsuba_mul": 4,
     "karatsuba_sqr": 4,
+    "fft_mul": 1,
+    "fft_sqr": 1,
+    "ntt_product": 1,
     "folded_divide": 2,
     "folded_remainder": 1,
     "recursive_divide": 4,
@@ -14,6 +17,9 @@ SMALLEST = {
 _ADX = {
     "karatsuba_mul": 36,
     "karatsuba_sqr": 64,
+    "fft_mul": 34,
+    "fft_sqr": 40,
+    "ntt_product": 30000,
     "folded_divide": 9,
     "folded_remainder": 16,
     "recursive_divide": 9,

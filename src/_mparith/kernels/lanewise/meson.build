@@ -8,8 +8,13 @@ if tuned_x86
   instruction_sets += {'avx2': avx2, 'avx512': avx2 + avx512}
 endif
 
+# Loops over a constant radix must unroll, for their arrays to live in registers.
+unroll_fixed_loops = cc.get_supported_arguments('--param=max-completely-peeled-insns=4000')
+
 jobs = [
+  'fft',
   'linear',
+  'ntt',
 ]
 
 foreach job : jobs
@@ -18,7 +23,7 @@ foreach job : jobs
     py.extension_module(
       name, job + '.pyx',
       cython_args: ['--module-name', '_mparith.kernels.lanewise.' + name],
-      c_args: flags + explicit_vectors_only, include_directories: headers,
+      c_args: flags + explicit_vectors_only + unroll_fixed_loops, include_directories: headers,
       subdir: '_mparith/kernels/lanewise', install: true,
     )
   endforeach
