@@ -12,6 +12,7 @@ endif
 unroll_fixed_loops = cc.get_supported_arguments('--param=max-completely-peeled-insns=4000')
 
 jobs = [
+  'chacha',
   'fft',
   'linear',
   'ntt',

@@ -1,0 +1,68 @@
+"""Exactly unbiased random sampling at any size, with streams that are the same everywhere.
+
+The module's own functions share one generator. A forked child gives it a fresh seed, unless the
+program chose its state with `seed` or `setstate`.
+"""
+
+import os as _os
+
+from _mparith.random.chacha8 import ChaCha8
+from _mparith.random.external import Replay, SystemSource
+from _mparith.random.generator import Generator, default_rng
+
+# Pickles name these here.
+from _mparith.random.generator import _load_bit_generator as _load_bit_generator
+from _mparith.random.generator import _load_generator as _load_generator
+from _mparith.random.pcg import PCG
+
+__all__ = [
+    "PCG",
+    "ChaCha8",
+    "Generator",
+    "Replay",
+    "SystemSource",
+    "below",
+    "default_rng",
+    "getrandbits",
+    "getstate",
+    "randbytes",
+    "randint",
+    "random",
+    "randrange",
+    "seed",
+    "setstate",
+]
+
+_shared = default_rng()
+_state_was_chosen = False
+
+below = _shared.below
+getrandbits = _shared.getrandbits
+getstate = _shared.getstate
+randbytes = _shared.randbytes
+randint = _shared.randint
+random = _shared.random
+randrange = _shared.randrange
+
+
+def seed(a: object = None) -> None:
+    """Give the module's functions the stream of default_rng(a)."""
+    global _state_was_chosen
+    _shared.setstate(default_rng(a).getstate())
+    _state_was_chosen = a is not None
+
+
+def setstate(state: tuple[int, object]) -> None:
+    """Put the module's functions back in a state that getstate gave."""
+    global _state_was_chosen
+    _shared.setstate(state)
+    _state_was_chosen = True
+
+
+def _reseed_child() -> None:
+    if not _state_was_chosen:
+        seed()
+
+
+if hasattr(_os, "register_at_fork"):
+    _os.register_at_fork(after_in_child=_reseed_child)

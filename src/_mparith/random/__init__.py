@@ -1,0 +1,1 @@
+"""Sources of random words, exact samplers over any source, and the generator."""

@@ -1,0 +1,133 @@
+cimport cython
+from cpython.bytes cimport PyBytes_AS_STRING
+from cpython.pycapsule cimport PyCapsule_IsValid
+from libc.string cimport memcpy
+
+from os import urandom
+
+from _mparith.bits.word cimport limb
+from _mparith.integer.naming cimport publish
+from _mparith.random.bitgen cimport BitGen, bitgen_in
+from _mparith.random.seeded cimport as_bytes
+from _mparith.random.source cimport as_word, pace
+
+
+@cython.final
+cdef class SystemSource(Source):
+    """SystemSource()
+--
+
+Words from the operating system. It keeps no buffer, so forked processes never share any.
+"""
+
+    cdef int fill(self, void *target, Py_ssize_t n) except -1:
+        cdef bytes data = urandom(8 * n)
+        if len(data) != 8 * n:
+            raise OSError("os.urandom returned the wrong number of bytes")
+        memcpy(target, PyBytes_AS_STRING(data), 8 * n)
+        return 0
+
+    cdef object save(self):
+        raise NotImplementedError("a SystemSource has no state")
+
+    cdef int load(self, object state) except -1:
+        raise NotImplementedError("a SystemSource has no state")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return SystemSource, ()
+
+
+@cython.final
+cdef class Replay(Source):
+    """Replay(words)
+--
+
+The given 64-bit words, in order, for tests. A draw that needs more raises EOFError.
+"""
+    cdef bytes data
+    cdef Py_ssize_t position  # in bytes
+
+    def __cinit__(self, words: object):
+        cdef limb word
+        cdef Py_ssize_t i
+        data = bytearray()
+        for i, value in enumerate(words):
+            word = as_word(value, "a replayed word")
+            data += (<char *>&word)[:8]
+            pace(i)
+        self.data = bytes(data)
+
+    cdef int fill(self, void *target, Py_ssize_t n) except -1:
+        if 8 * n > len(self.data) - self.position:
+            raise EOFError("the Replay source is spent")
+        memcpy(target, PyBytes_AS_STRING(self.data) + self.position, 8 * n)
+        self.position += 8 * n
+        return 0
+
+    cdef object save(self):
+        return b"replay:" + self.data[self.position:]
+
+    cdef int load(self, object state) except -1:
+        data = as_bytes(state, "a saved Replay state")
+        if not data.startswith(b"replay:") or len(data) % 8 != 7:
+            raise ValueError("not a saved Replay state: b'replay:' and whole words")
+        self.data, self.position = data[7:], 0
+        return 0
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Replay, (memoryview(self.data[self.position:]).cast("Q").tolist(),)
+
+
+@cython.final
+@cython.internal
+cdef class NumPySource(Source):
+    cdef object owner, capsule, lock
+    cdef BitGen bitgen
+
+    def __cinit__(self, owner: object, capsule: object):
+        self.owner, self.capsule, self.lock = owner, capsule, owner.lock
+        self.bitgen = bitgen_in(capsule)[0]
+        if not self.bitgen.next_uint64:
+            raise ValueError("the bit generator has not been set up")
+
+    cdef int fill(self, void *target, Py_ssize_t n) except -1:
+        cdef limb word
+        cdef Py_ssize_t i
+        with self.lock:
+            for i in range(n):
+                word = self.bitgen.next_uint64(self.bitgen.state)
+                memcpy(<char *>target + 8 * i, &word, 8)
+        return 0
+
+    cdef object save(self):
+        return self.owner.state
+
+    cdef int load(self, object state) except -1:
+        before = self.owner.state
+        try:
+            self.owner.state = state
+        except BaseException as error:
+            self.owner.state = before  # NumPy sets the fields one by one.
+            if isinstance(error, (LookupError, OverflowError)):
+                raise ValueError(f"damaged bit generator state: {error!r}") from error
+            raise
+        return 0
+
+    cdef object public_form(self):
+        return self.owner
+
+
+cdef Source as_source(object source):
+    if isinstance(source, Source):
+        return source
+    capsule = getattr(source, "capsule", None)
+    if not PyCapsule_IsValid(capsule, "BitGenerator"):
+        raise TypeError(
+            "a source is a PCG, ChaCha8, SystemSource, Replay or NumPy bit generator, not "
+            f"{type(source).__name__}; to start from a seed, use default_rng"
+        )
+    return NumPySource(source, capsule)
+
+
+publish(SystemSource, "mparith.random.SystemSource")
+publish(Replay, "mparith.random.Replay")

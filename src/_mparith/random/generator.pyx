@@ -1,0 +1,180 @@
+"""The Generator class: its arguments, documentation and pickles. Other modules do the drawing."""
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.number cimport PyNumber_Index
+
+from _mparith.random.chacha8 import ChaCha8
+from _mparith.random.seeds import children, key_of_seed
+
+from _mparith.bits.word cimport limb
+from _mparith.integer.naming cimport publish
+from _mparith.random cimport bounded, ranges
+from _mparith.random.external cimport as_source
+from _mparith.random.source cimport as_count, next_word, pace, take_bytes
+
+
+cdef int STATE_FORMAT = 1
+cdef Source NO_SOURCE = Source()
+cdef object ONE = 1
+
+
+cdef limb as_bound(object n, int width) except 0:
+    n = PyNumber_Index(n)
+    if n <= 0:
+        raise ValueError("empty range: n must be positive")
+    if n >> width:
+        raise OverflowError(f"n does not fit an unsigned {width}-bit word; below(n) takes any n")
+    return n
+
+
+cdef bytes random_bytes(Source source, Py_ssize_t count):
+    result = PyBytes_FromStringAndSize(NULL, count)
+    take_bytes(source, PyBytes_AS_STRING(result), count)
+    return result
+
+
+cdef class Generator:
+    """Generator(source)
+--
+
+Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit generator.
+
+>>> Generator(PCG(1, 2)).randrange(1000)
+769
+"""
+
+    def __cinit__(self):
+        self.words = NO_SOURCE
+
+    def __init__(self, source: object):
+        self.words = as_source(source)
+
+    @property
+    def source(self) -> object:
+        """The source of words."""
+        return self.words.public_form()
+
+    def uint64(self) -> int:
+        """Return the next word."""
+        return next_word(self.words)
+
+    def uint32(self) -> int:
+        """Return the high half of the next word."""
+        return next_word(self.words) >> 32
+
+    def uint64n(self, n: int) -> int:
+        """Return an int in [0, n), for n below 2**64, as Go's Uint64N does."""
+        cdef limb bound = as_bound(n, 64)
+        return bounded.uint64n(self.words, bound)
+
+    def uint32n(self, n: int) -> int:
+        """Return an int in [0, n), for n below 2**32, as Go's Uint32N does."""
+        cdef limb bound = as_bound(n, 32)
+        return bounded.uint32n(self.words, bound)
+
+    def random(self) -> float:
+        """Return a multiple of 2**-53 in [0, 1), as Go's Float64 does."""
+        return bounded.unit_float(next_word(self.words))
+
+    def go_perm(self, n: int) -> list[int]:
+        """Return a list of 0 to n - 1 in the order that Go's Perm and Shuffle give."""
+        cdef Py_ssize_t count = as_count(n, "n"), i, j
+        cdef list order = [None] * count
+        for i in range(count):
+            order[i] = i
+            pace(i)
+        for i in range(count - 1, 0, -1):
+            j = bounded.uint64n(self.words, i + 1)
+            order[i], order[j] = order[j], order[i]
+            pace(i)
+        return order
+
+    def below(self, n: int) -> int:
+        """Return an integer in [0, n), for n of any size."""
+        return ranges.below(self.words, n)
+
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        """Return a member of range(start), or of range(start, stop, step), at any size."""
+        if stop is None:
+            if step is not ONE and PyNumber_Index(step) != 1:
+                raise TypeError("randrange needs a stop when it is given a step")
+            return ranges.below(self.words, start)
+        if step is ONE:
+            return ranges.between(self.words, start, stop, False)
+        return ranges.stepped(self.words, start, stop, step)
+
+    def randint(self, a: int, b: int) -> int:
+        """Return an integer from a to b, both included, at any size."""
+        return ranges.between(self.words, a, b, True)
+
+    def getrandbits(self, k: int) -> int:
+        """Return an int in [0, 2**k)."""
+        return ranges.random_bits(self.words, k)
+
+    def randbytes(self, n: int) -> bytes:
+        """Return n bytes."""
+        return random_bytes(self.words, as_count(n, "the number of bytes"))
+
+    def spawn(self, n: int) -> list[Generator]:
+        """Return n generators with independent streams. This one moves on by four words."""
+        cdef Py_ssize_t count = as_count(n, "the number of children"), i
+        cdef list result = [None] * count
+        for i, source in enumerate(children(self.source, random_bytes(self.words, 32), count)):
+            result[i] = Generator(source)
+        return result
+
+    def getstate(self) -> tuple[int, object]:
+        """Return the source's state, for setstate."""
+        return STATE_FORMAT, self.words.save()
+
+    def setstate(self, state: tuple[int, object]) -> None:
+        """Put the source back in a state that getstate gave for a source of the same type."""
+        if not isinstance(state, (tuple, list)):
+            raise TypeError(f"a saved state is a tuple, not {type(state).__name__}")
+        if len(state) != 2:
+            raise ValueError("damaged state: it is not a pair of a format and a source's state")
+        version, saved = state
+        check_format(version)
+        self.words.load(saved)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        attributes = getattr(self, "__dict__", None) or None
+        return _load_generator, (STATE_FORMAT, type(self), self.source), attributes
+
+    def __copy__(self) -> Generator:
+        # A copy that shared the source would not be a copy of the stream.
+        from copy import copy
+        twin = _load_generator(STATE_FORMAT, type(self), copy(self.source))
+        if hasattr(self, "__dict__"):
+            vars(twin).update(vars(self))
+        return twin
+
+
+cdef int check_format(object version) except -1:
+    if version != STATE_FORMAT:
+        raise ValueError(f"this mparith cannot read a generator saved in format {version!r}")
+    return 0
+
+
+def default_rng(seed: object = None) -> Generator:
+    """Return a Generator on ChaCha8.
+
+    The seed is an integer of any size, bytes, text or a NumPy SeedSequence. With None, the
+    operating system supplies it.
+    """
+    return Generator(ChaCha8(key_of_seed(seed)))
+
+
+def _load_generator(version: int, cls: type, source: object, /) -> Generator:
+    check_format(version)
+    generator = (<object>Generator).__new__(cls)
+    Generator.__init__(generator, source)
+    return generator
+
+
+def _load_bit_generator(source: object, /) -> object:
+    return source.as_numpy()
+
+
+default_rng.__module__ = "mparith.random"
+_load_generator.__module__ = _load_bit_generator.__module__ = "mparith.random"
+publish(Generator, "mparith.random.Generator")

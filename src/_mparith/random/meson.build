@@ -1,0 +1,9 @@
+py.install_sources('__init__.py', 'checkpoint.py', 'numpy_view.py', 'seeds.py',
+                   subdir: '_mparith/random')
+
+foreach name : [
+  'chacha8', 'external', 'generator', 'pcg', 'ranges', 'seeded', 'source',
+]
+  py.extension_module(name, name + '.pyx', subdir: '_mparith/random', install: true,
+                      include_directories: headers)
+endforeach

@@ -1,0 +1,159 @@
+"""A draw below a bound n of 2**64 or more has a head, drawn up to the top HEAD_BITS bits of n, and
+a tail of plain bits. That is uniform on a range that holds [0, n), so drawing again at n or above
+leaves no bias. Only when the heads are equal, which is next to never, is the rest of n even read.
+"""
+from cpython.long cimport (
+    PyLong_Check, PyLong_CheckExact, PyLong_FromLongLong, PyLong_FromUnsignedLongLong,
+)
+from cpython.number cimport PyNumber_Index
+from libc.stdint cimport int64_t, uint32_t
+
+from _mparith.bits.contract cimport likely, unlikely
+from _mparith.bits.word cimport LIMB_MAX, funnel_left, limb, word_bits
+from _mparith.integer.layout cimport Kind, View, int_digits, int_length, limbs_of, view_of
+from _mparith.integer.pyint cimport (
+    OPERAND_LIMBS, Operand, Small, as_integer, read, read_small_int, to_int,
+)
+from _mparith.integer.settings cimport check_limit, may_exceed_limit, require_bits
+from _mparith.integer.storage cimport (
+    allocate, finish, from_view, from_word, integer_kind, is_exact, kind_of,
+)
+from _mparith.limbs.linear cimport bit_length, bits_at, compare, low_zero_bits, trimmed
+from _mparith.random.bounded cimport uint64n
+from _mparith.random.source cimport next_word, take_bytes
+
+
+cdef enum:
+    HEAD_BITS = 56  # short of a word, so that the head's own draw seldom divides or rejects
+    FEW_LIMBS = 8  # up to here, single words cost less than a copy of unknown length
+
+
+cdef inline int draw_bits(Source source, limb *z, int64_t bits) except -1:
+    # Fills (bits + 63) // 64 limbs. Needs bits >= 1.
+    cdef Py_ssize_t i, last = (bits - 1) >> 6
+    if last < FEW_LIMBS:
+        for i in range(last):
+            z[i] = next_word(source)
+    else:
+        take_bytes(source, z, 8 * last)
+    z[last] = next_word(source) & LIMB_MAX >> (-bits & 63)
+    return 0
+
+
+cdef bint is_below(const limb *z, Py_ssize_t size, object n) except -1:
+    cdef Operand bound
+    _keep_alive = read(n, &bound)
+    return compare(z, size, bound.view.limbs, bound.view.size) < 0
+
+
+cdef inline object below_wide(Source source, Kind *kind, object n, limb head, int64_t tail_bits):
+    # Needs head = n >> tail_bits. A NULL kind stands for int.
+    cdef Py_ssize_t joint = tail_bits >> 6, size = joint + 2
+    cdef limb local[OPERAND_LIMBS]
+    cdef limb *z = local
+    cdef limb drawn
+    result = None
+    if kind or size > OPERAND_LIMBS:
+        result = allocate(kind if kind else integer_kind, size)
+        z = limbs_of(result)
+    while True:
+        z[joint] = 0
+        draw_bits(source, z, tail_bits)
+        drawn = uint64n(source, head + 1)
+        z[joint] |= drawn << (tail_bits & 63)
+        z[joint + 1] = funnel_left(0, drawn, tail_bits & 63)
+        if likely(drawn < head) or is_below(z, size, n):
+            break
+    return finish(result, size, False) if kind else to_int(View(z, trimmed(z, size)))
+
+
+cdef object below_any(Source source, object n):
+    cdef Operand operand
+    n = as_integer(n)
+    _keep_alive = read(n, &operand)
+    cdef const limb *bound = operand.view.limbs
+    cdef Py_ssize_t size = operand.view.size
+    if size <= 0:
+        raise ValueError("empty range: the upper bound must be positive")
+    cdef int64_t bits = bit_length(bound, size)
+    if may_exceed_limit(size):
+        require_bits(bits - (low_zero_bits(bound) == bits - 1))
+    cdef Kind *kind = NULL if PyLong_Check(n) else kind_of(n)
+    if size > 1:
+        return below_wide(source, kind, n, bits_at(bound, size, bits - HEAD_BITS), bits - HEAD_BITS)
+    cdef limb drawn = uint64n(source, bound[0])
+    return from_word(kind, drawn, False) if kind else <object>drawn
+
+
+cdef object below(Source source, object n):
+    if unlikely(not PyLong_CheckExact(n)):
+        return below_any(source, n)
+    cdef Small small
+    cdef bint fits = read_small_int(n, &small) and not small.hi
+    cdef Py_ssize_t digits = int_length(n)
+    if unlikely(small.negative or not digits or may_exceed_limit((digits + 1) >> 1)):
+        return below_any(source, n)
+    if fits:
+        return PyLong_FromUnsignedLongLong(uint64n(source, small.lo))
+    cdef const uint32_t *top = int_digits(n) + digits - 3  # of 30 bits each
+    cdef int top_bits = word_bits(top[2])
+    cdef limb leading = (<limb>top[2] << 30 | top[1]) << (34 - top_bits)
+    leading |= <limb>top[0] << 4 >> top_bits
+    return below_wide(
+        source, NULL, n, leading >> (64 - HEAD_BITS), 30 * (digits - 1) + top_bits - HEAD_BITS
+    )
+
+
+cdef inline bint read_int64(object x, int64_t *value) noexcept:
+    cdef Small small
+    if not PyLong_CheckExact(x) or not read_small_int(x, &small) or small.hi or small.lo >> 63:
+        return False
+    value[0] = -small.lo if small.negative else small.lo
+    return True
+
+
+cdef object between(Source source, object start, object stop, bint endpoint):
+    cdef int64_t low, high
+    if read_int64(start, &low) and read_int64(stop, &high) and low < high:
+        if not may_exceed_limit(1):
+            return PyLong_FromLongLong(low + uint64n(source, <limb>high - <limb>low + endpoint))
+    start, stop = exact_integer(start), exact_integer(stop)
+    span = stop - start + 1 if endpoint else stop - start
+    if span <= 0:
+        relation = "exceed" if endpoint else "reach or exceed"
+        raise ValueError(f"empty range: the lower bound must not {relation} the upper")
+    return start + below(source, span)
+
+
+cdef object stepped(Source source, object start, object stop, object step):
+    start, stop, step = exact_integer(start), exact_integer(stop), exact_integer(step)
+    if not step:
+        raise ValueError("the step must not be zero")
+    count = -((start - stop) // step)
+    if count <= 0:
+        raise ValueError("empty range: the step does not lead from start towards stop")
+    return start + step * below(source, count)
+
+
+cdef object random_bits(Source source, object count):
+    cdef int64_t bits
+    if not read_int64(count, &bits):
+        count = PyNumber_Index(count)
+        if count > 0:
+            check_limit(count)
+        bits = max(count, -1)
+    if bits < 0:
+        raise ValueError("the number of bits must not be negative")
+    require_bits(bits)
+    if bits <= 64:
+        return next_word(source) & (LIMB_MAX >> (64 - bits) if bits else 0)
+    cdef Py_ssize_t size = (bits + 63) >> 6
+    room = allocate(integer_kind, size)
+    draw_bits(source, limbs_of(room), bits)
+    return to_int(View(limbs_of(room), trimmed(limbs_of(room), size)))
+
+
+cdef object exact_integer(object x):
+    if PyLong_CheckExact(x) or is_exact(x):
+        return x
+    return from_view(kind_of(x), view_of(x)) if kind_of(x) else PyNumber_Index(x)

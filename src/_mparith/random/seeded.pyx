@@ -1,0 +1,78 @@
+from cpython.buffer cimport PyObject_CheckBuffer
+from cpython.bytes cimport PyBytes_FromObject
+from libc.stdint cimport uint32_t
+
+from _thread import RLock
+
+from _mparith.random.bitgen cimport BitGen, bitgen_in
+from _mparith.random.bounded cimport unit_float
+from _mparith.random.source cimport MAYBE_RAISED
+
+
+cdef class Seeded(Source):
+    """The base of PCG and ChaCha8."""
+
+    def __cinit__(self):
+        if type(self).__base__ is not Seeded or type(self).__module__ != "mparith.random":
+            raise TypeError("only PCG and ChaCha8 derive from this class")
+        self.lock = RLock()
+
+    cdef limb step(self) noexcept nogil:
+        pass
+
+    cdef void steps(self, char *target, Py_ssize_t n) noexcept nogil:
+        pass
+
+    cdef limb word(self) except? MAYBE_RAISED:
+        return Source.word(self) if self.lent else self.step()
+
+    cdef int fill(self, void *target, Py_ssize_t n) except -1:
+        if self.lent:
+            with self.lock:
+                self.steps(<char *>target, n)
+        else:
+            self.steps(<char *>target, n)
+        return 0
+
+    def to_bytes(self) -> bytes:
+        """Return the state, in the form of Go's MarshalBinary."""
+        return self.save()
+
+    def as_numpy(self) -> object:
+        """Return a numpy.random.BitGenerator that shares this source's state."""
+        from _mparith.random.numpy_view import NumPyView
+        return NumPyView(self)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self).from_bytes, (self.save(),)
+
+
+cdef bytes as_bytes(object data, str name):
+    if not PyObject_CheckBuffer(data):
+        raise TypeError(f"{name} must be bytes, not {type(data).__name__}")
+    return PyBytes_FromObject(data)
+
+
+cdef limb next_uint64(void *source) noexcept nogil:
+    return (<Seeded>source).step()
+
+
+cdef uint32_t next_uint32(void *source) noexcept nogil:
+    return next_uint64(source) >> 32
+
+
+cdef double next_double(void *source) noexcept nogil:
+    return unit_float(next_uint64(source))
+
+
+def lend(Seeded source not None, capsule: object) -> object:
+    """Point a bit generator's capsule at the source, which must outlive it. Return the lock."""
+    bitgen_in(capsule)[0] = BitGen(
+        <void *>source, next_uint64, next_uint32, next_double, next_uint64
+    )
+    source.lent, source.ready = True, 0
+    return source.lock
+
+
+def load(Seeded source not None, state: bytes) -> None:
+    source.load(state)

@@ -1,0 +1,71 @@
+from cpython.number cimport PyNumber_Index
+from cpython.pyport cimport PY_SSIZE_T_MAX
+from libc.string cimport memcpy
+
+from _mparith.random.checkpoint import checkpoint
+
+from _mparith.bits.word cimport LIMB_MAX
+
+
+cdef class Source:
+    """The base of the sources. By itself it is the source of a Generator that was never set up."""
+
+    cdef limb word(self) except? MAYBE_RAISED:
+        cdef limb result
+        self.fill(&result, 1)
+        return result
+
+    cdef int fill(self, void *target, Py_ssize_t n) except -1:
+        return refuse()
+
+    cdef object save(self):
+        refuse()
+
+    cdef int load(self, object state) except -1:
+        return refuse()
+
+    cdef object public_form(self):
+        if type(self) is Source:
+            refuse()
+        return self
+
+
+cdef int refuse() except -1:
+    raise ValueError("this Generator has no source: Generator.__init__ was not called")
+
+
+cdef int pause() except -1:
+    checkpoint()
+    return 0
+
+
+cdef int take_bytes(Source source, void *target, Py_ssize_t count) except -1:
+    cdef char *place = <char *>target
+    cdef limb last
+    while count > 8 * STEPS_BETWEEN_PAUSES:
+        source.fill(place, STEPS_BETWEEN_PAUSES)
+        place += 8 * STEPS_BETWEEN_PAUSES
+        count -= 8 * STEPS_BETWEEN_PAUSES
+        pause()
+    if count >= 8:
+        source.fill(place, count >> 3)
+    if count & 7:
+        last = next_word(source)
+        memcpy(place + (count & ~7), &last, count & 7)
+    return 0
+
+
+cdef limb as_word(object value, str name) except? MAYBE_RAISED:
+    value = PyNumber_Index(value)
+    if not 0 <= value <= LIMB_MAX:
+        raise OverflowError(f"{name} does not fit an unsigned 64-bit word")
+    return value
+
+
+cdef Py_ssize_t as_count(object value, str name) except -1:
+    value = PyNumber_Index(value)
+    if value < 0:
+        raise ValueError(f"{name} must not be negative")
+    if value > PY_SSIZE_T_MAX:
+        raise OverflowError(f"{name} is too large")
+    return value

@@ -1,0 +1,73 @@
+import copy
+import gc
+import pickle
+
+import numpy as np
+import pytest
+from scipy.stats import qmc
+
+from mparith.random import PCG, ChaCha8, Generator
+from tests.random.support import SEED
+
+
+@pytest.fixture(params=[lambda: PCG(1, 2), lambda: ChaCha8(SEED)], ids=["pcg", "chacha8"])
+def make(request):
+    return request.param
+
+
+def test_numpy_as_our_source():
+    bit_generator = np.random.PCG64(7)
+    generator = Generator(bit_generator)
+    drawn = [generator.uint64(), bit_generator.random_raw(), generator.uint64()]
+    assert drawn == np.random.PCG64(7).random_raw(3).tolist()
+    assert generator.source is bit_generator
+
+
+def test_a_32_bit_source_gives_whole_words():
+    high, low = np.random.MT19937(7).random_raw(2).tolist()
+    assert Generator(np.random.MT19937(7)).uint64() == high << 32 | low
+
+
+def test_numpy_draws_on_our_state(make):
+    source, expected = make(), Generator(make())
+    theirs = np.random.Generator(source.as_numpy())
+    assert theirs.random(200).tolist() == [expected.random() for _ in range(200)]
+    assert Generator(source).uint64() == expected.uint64()
+    assert theirs.integers(2**32, dtype=np.uint32) == expected.uint32()
+    assert theirs.bit_generator.random_raw() == expected.uint64()
+    Generator(source).setstate(Generator(make()).getstate())
+    assert theirs.random() == Generator(make()).random()
+
+
+def test_the_view_keeps_its_source(make):
+    theirs = np.random.default_rng(make().as_numpy())
+    with pytest.raises(TypeError, match="cannot be replaced"):
+        theirs.bit_generator.__init__(make())
+    gc.collect()
+    assert theirs.random() == Generator(make()).random()
+
+
+def test_numpy_generators_pickle_copy_and_spawn(make):
+    theirs = np.random.Generator(make().as_numpy())
+    spawned = [child.random() for child in Generator(make()).spawn(2)]
+    assert [child.random() for child in theirs.spawn(2)] == spawned
+    twins = [pickle.loads(pickle.dumps(theirs)), copy.deepcopy(theirs)]
+    twins.append(np.random.Generator(copy.copy(theirs.bit_generator)))
+    expected = theirs.normal(size=5).tolist()
+    assert all(twin.normal(size=5).tolist() == expected for twin in twins)
+
+
+def test_bad_states(make):
+    view = make().as_numpy()
+    before = view.state
+    for state in (np.random.PCG64(1).state, before | {"state": b"?"}):
+        with pytest.raises(ValueError, match="state"):
+            view.state = state
+    assert view.state == before
+
+
+def test_scipy_derives_its_own_generators(make):
+    def points(source):
+        return qmc.LatinHypercube(2, seed=np.random.Generator(source.as_numpy())).random(4).tolist()
+
+    assert points(make()) == points(make()) != points(PCG(5, 6))
