@@ -1,5 +1,8 @@
 """Unsigned word arithmetic that hands back the carry, the high half or the remainder.
 
+Each function takes integers, or NumPy arrays that broadcast. Array results have the word's dtype,
+and go into `out` if it is given: a tuple of two arrays, or one array for rem32 and rem64.
+
 A value or quotient outside the word raises OverflowError, a carry other than 0 or 1 ValueError,
 and a zero divisor ZeroDivisionError.
 """

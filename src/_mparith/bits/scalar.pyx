@@ -1,8 +1,27 @@
-"""The word primitives for Python integers, with every precondition checked."""
+"""The word primitives for Python, with every precondition checked. Arrays go on to `arrays`."""
+from cpython.long cimport PyLong_CheckExact
 from cpython.number cimport PyNumber_Index
 from libc.stdint cimport uint64_t
 
 from _mparith.bits cimport word
+from _mparith.bits.ndarray cimport is_array
+from _mparith.kernels.words cimport ADD, DIV, MUL, REM, SUB, Primitive
+
+
+cdef object apply_to_arrays = None
+
+
+cdef inline bint needs_arrays(object x, object y, object z, object out) except -1:
+    if out is None and PyLong_CheckExact(x) and PyLong_CheckExact(y) and PyLong_CheckExact(z):
+        return False
+    return out is not None or is_array(x) or is_array(y) or is_array(z)
+
+
+cdef object on_arrays(Primitive primitive, int width, tuple values, object out):
+    global apply_to_arrays
+    if apply_to_arrays is None:
+        from _mparith.bits.arrays import apply as apply_to_arrays
+    return apply_to_arrays(primitive, width, values, out)
 
 
 cdef uint64_t as_word(object value, int width, str name) except? 1:
@@ -35,75 +54,103 @@ cdef (uint64_t, uint64_t, uint64_t) as_division(hi, lo, y, int width, bint has_q
     return high, low, divisor
 
 
-def add8(x: int, y: int, carry: int = 0) -> tuple[int, int]:
+def add8(x: object, y: object, carry: object = 0, *, out: object = None) -> tuple:
     """Return (sum, carry) with x + y + carry in = carry * 2**8 + sum."""
+    if needs_arrays(x, y, carry, out):
+        return on_arrays(ADD, 8, (x, y, carry), out)
     return word.add8(as_word(x, 8, "x"), as_word(y, 8, "y"), as_carry(carry, "carry"))
 
 
-def add16(x: int, y: int, carry: int = 0) -> tuple[int, int]:
+def add16(x: object, y: object, carry: object = 0, *, out: object = None) -> tuple:
     """Return (sum, carry) with x + y + carry in = carry * 2**16 + sum."""
+    if needs_arrays(x, y, carry, out):
+        return on_arrays(ADD, 16, (x, y, carry), out)
     return word.add16(as_word(x, 16, "x"), as_word(y, 16, "y"), as_carry(carry, "carry"))
 
 
-def add32(x: int, y: int, carry: int = 0) -> tuple[int, int]:
+def add32(x: object, y: object, carry: object = 0, *, out: object = None) -> tuple:
     """Return (sum, carry) with x + y + carry in = carry * 2**32 + sum."""
+    if needs_arrays(x, y, carry, out):
+        return on_arrays(ADD, 32, (x, y, carry), out)
     return word.add32(as_word(x, 32, "x"), as_word(y, 32, "y"), as_carry(carry, "carry"))
 
 
-def add64(x: int, y: int, carry: int = 0) -> tuple[int, int]:
+def add64(x: object, y: object, carry: object = 0, *, out: object = None) -> tuple:
     """Return (sum, carry) with x + y + carry in = carry * 2**64 + sum."""
+    if needs_arrays(x, y, carry, out):
+        return on_arrays(ADD, 64, (x, y, carry), out)
     return word.add64(as_word(x, 64, "x"), as_word(y, 64, "y"), as_carry(carry, "carry"))
 
 
-def sub8(x: int, y: int, borrow: int = 0) -> tuple[int, int]:
+def sub8(x: object, y: object, borrow: object = 0, *, out: object = None) -> tuple:
     """Return (difference, borrow) with x - y - borrow in = difference - borrow * 2**8."""
+    if needs_arrays(x, y, borrow, out):
+        return on_arrays(SUB, 8, (x, y, borrow), out)
     return word.sub8(as_word(x, 8, "x"), as_word(y, 8, "y"), as_carry(borrow, "borrow"))
 
 
-def sub16(x: int, y: int, borrow: int = 0) -> tuple[int, int]:
+def sub16(x: object, y: object, borrow: object = 0, *, out: object = None) -> tuple:
     """Return (difference, borrow) with x - y - borrow in = difference - borrow * 2**16."""
+    if needs_arrays(x, y, borrow, out):
+        return on_arrays(SUB, 16, (x, y, borrow), out)
     return word.sub16(as_word(x, 16, "x"), as_word(y, 16, "y"), as_carry(borrow, "borrow"))
 
 
-def sub32(x: int, y: int, borrow: int = 0) -> tuple[int, int]:
+def sub32(x: object, y: object, borrow: object = 0, *, out: object = None) -> tuple:
     """Return (difference, borrow) with x - y - borrow in = difference - borrow * 2**32."""
+    if needs_arrays(x, y, borrow, out):
+        return on_arrays(SUB, 32, (x, y, borrow), out)
     return word.sub32(as_word(x, 32, "x"), as_word(y, 32, "y"), as_carry(borrow, "borrow"))
 
 
-def sub64(x: int, y: int, borrow: int = 0) -> tuple[int, int]:
+def sub64(x: object, y: object, borrow: object = 0, *, out: object = None) -> tuple:
     """Return (difference, borrow) with x - y - borrow in = difference - borrow * 2**64."""
+    if needs_arrays(x, y, borrow, out):
+        return on_arrays(SUB, 64, (x, y, borrow), out)
     return word.sub64(as_word(x, 64, "x"), as_word(y, 64, "y"), as_carry(borrow, "borrow"))
 
 
-def mul32(x: int, y: int) -> tuple[int, int]:
+def mul32(x: object, y: object, *, out: object = None) -> tuple:
     """Return (hi, lo) with x * y = hi * 2**32 + lo."""
+    if needs_arrays(x, y, 0, out):
+        return on_arrays(MUL, 32, (x, y), out)
     return word.mul32(as_word(x, 32, "x"), as_word(y, 32, "y"))
 
 
-def mul64(x: int, y: int) -> tuple[int, int]:
+def mul64(x: object, y: object, *, out: object = None) -> tuple:
     """Return (hi, lo) with x * y = hi * 2**64 + lo."""
+    if needs_arrays(x, y, 0, out):
+        return on_arrays(MUL, 64, (x, y), out)
     return word.mul64(as_word(x, 64, "x"), as_word(y, 64, "y"))
 
 
-def div32(hi: int, lo: int, y: int) -> tuple[int, int]:
+def div32(hi: object, lo: object, y: object, *, out: object = None) -> tuple:
     """Return (quotient, remainder) of hi * 2**32 + lo by y, which must be above hi."""
+    if needs_arrays(hi, lo, y, out):
+        return on_arrays(DIV, 32, (hi, lo, y), out)
     high, low, divisor = as_division(hi, lo, y, 32, True)
     return word.div32(high, low, divisor)
 
 
-def div64(hi: int, lo: int, y: int) -> tuple[int, int]:
+def div64(hi: object, lo: object, y: object, *, out: object = None) -> tuple:
     """Return (quotient, remainder) of hi * 2**64 + lo by y, which must be above hi."""
+    if needs_arrays(hi, lo, y, out):
+        return on_arrays(DIV, 64, (hi, lo, y), out)
     high, low, divisor = as_division(hi, lo, y, 64, True)
     return word.div64(high, low, divisor)
 
 
-def rem32(hi: int, lo: int, y: int) -> int:
+def rem32(hi: object, lo: object, y: object, *, out: object = None) -> object:
     """Return (hi * 2**32 + lo) % y."""
+    if needs_arrays(hi, lo, y, out):
+        return on_arrays(REM, 32, (hi, lo, y), out)
     high, low, divisor = as_division(hi, lo, y, 32, False)
     return word.rem32(high, low, divisor)
 
 
-def rem64(hi: int, lo: int, y: int) -> int:
+def rem64(hi: object, lo: object, y: object, *, out: object = None) -> object:
     """Return (hi * 2**64 + lo) % y."""
+    if needs_arrays(hi, lo, y, out):
+        return on_arrays(REM, 64, (hi, lo, y), out)
     high, low, divisor = as_division(hi, lo, y, 64, False)
     return word.rem64(high, low, divisor)
