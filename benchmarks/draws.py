@@ -1,23 +1,21 @@
 """Workloads on random draws and on arrays of words."""
 
 from collections.abc import Callable
+from itertools import accumulate
 from random import Random
 from typing import Any
+
+import numpy as np
+
+from mparith import bits
+from mparith.random import Weights, default_rng
 
 from .arithmetic import exactly
 from .workload import OURS, Names, Workload
 
 
 def generator(library: str) -> Any:
-    if library == OURS:
-        from mparith.random import default_rng
-
-        return default_rng(1)
-    if library == "numpy":
-        import numpy
-
-        return numpy.random.default_rng(1)
-    return Random(1)
+    return {OURS: default_rng, "numpy": np.random.default_rng, "random": Random}[library](1)
 
 
 def draws(
@@ -25,7 +23,7 @@ def draws(
     statement: str,
     inputs: Callable[[int, Random], Names],
     sizes: tuple[int, int],
-    target: float | Callable[[int], float],
+    target: float,
     rival: str,
     note: str = "",
 ) -> Workload:
@@ -38,10 +36,66 @@ def draws(
     return Workload(row, name, statement, prepare, sizes, target, (rival,), onlookers={})
 
 
-def any_bound(bits: int, source: Random) -> Names:
-    return {"n": exactly(bits, source)}
+def any_bound(length: int, source: Random) -> Names:
+    return {"n": exactly(length, source)}
 
+
+def modest_bound(length: int, source: Random) -> Names:
+    return {"n": min(exactly(length, source), 10**9)}
+
+
+def easy_bound(length: int, source: Random) -> Names:
+    """Just under a power of two, where NumPy seldom rejects and so is at its fastest."""
+    return {"n": 2**length - 1}
+
+
+def weighted(name: str, ours: str, theirs: str) -> Workload:
+    """Draws by `size` float weights, against random.choices with the running totals ready."""
+
+    def prepare(library: str, size: int, source: Random) -> Names:
+        weights = [source.random() for _ in range(size)]
+        table = Weights(weights) if library == OURS else list(accumulate(weights))
+        return {"rng": generator(library), "items": list(range(size)), "table": table}
+
+    options: Names = {"onlookers": {}, "statements": {"random": theirs}}
+    return Workload(20, name, ours, prepare, (1000, 1000), 5, ("random",), **options)
+
+
+def on_words(ours: str, theirs: str) -> Workload:
+    """A word primitive on arrays of `size` elements, against the same results from NumPy."""
+
+    def prepare(library: str, size: int, source: Random) -> Names:
+        rng = default_rng(source.getrandbits(64))
+        x, y, c = (rng.integers(top, size=size, dtype=np.uint64) for top in (2**64, 2**64, 2))
+        functions = {"add64": bits.add64, "mul64": bits.mul64}
+        return {"x": x, "y": y, "c": c, "u64": np.uint64, "low": np.uint64(2**32 - 1), **functions}
+
+    options: Names = {"onlookers": {}, "statements": {"numpy": theirs}}
+    return Workload(21, f"{ours} (elements)", ours, prepare, (100, 10**7), 3, ("numpy",), **options)
+
+
+NUMPY_MUL64 = (
+    "x0 = x & low; x1 = x >> 32; y0 = y & low; y1 = y >> 32; t = x1 * y0 + (x0 * y0 >> 32); "
+    "x1 * y1 + (t >> 32) + ((t & low) + x0 * y1 >> 32), x * y"
+)
+BULK = "rng.integers(n, size=16000)"
+MILLION = (10**6, 10**6)
 
 WORKLOADS = [
     draws(17, "rng.randrange(n)", any_bound, (10, 256), 5, "random"),
+    draws(18, BULK, modest_bound, (2, 30), 3.5, "numpy"),
+    draws(18, BULK, easy_bound, (2, 29), 3.5, "numpy", "(2**k - 1)"),
+    draws(18, BULK, any_bound, (31, 63), 1.8, "numpy", "(wide)"),
+    draws(18, BULK, easy_bound, (30, 63), 1.8, "numpy", "(wide 2**k - 1)"),
+    draws(19, "rng.shuffle(array)", lambda n, _: {"array": np.arange(n)}, MILLION, 3, "numpy"),
+    draws(19, "rng.shuffle(items)", lambda n, _: {"items": list(range(n))}, MILLION, 15, "random"),
+    weighted("Weights.draw(rng)", "table.draw(rng)", "rng.choices(items, cum_weights=table)"),
+    weighted(
+        "choices(k=1000) by Weights",
+        "rng.choices(items, table, k=1000)",
+        "rng.choices(items, cum_weights=table, k=1000)",
+    ),
+    on_words("mul64(x, y)", NUMPY_MUL64),
+    on_words("add64(x, y, c)", "t = x + y; s = t + c; s, ((t < x) | (s < t)).astype(u64)"),
+    on_words("add64(x, y)", "s = x + y; s, (s < x).astype(u64)"),
 ]

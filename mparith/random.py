@@ -14,6 +14,7 @@ from _mparith.random.generator import Generator, default_rng
 from _mparith.random.generator import _load_bit_generator as _load_bit_generator
 from _mparith.random.generator import _load_generator as _load_generator
 from _mparith.random.pcg import PCG
+from _mparith.random.weights import Weights
 
 __all__ = [
     "PCG",
@@ -21,28 +22,45 @@ __all__ = [
     "Generator",
     "Replay",
     "SystemSource",
+    "Weights",
     "below",
+    "bernoulli",
+    "choice",
+    "choices",
     "default_rng",
     "getrandbits",
     "getstate",
+    "integers",
+    "permutation",
     "randbytes",
     "randint",
     "random",
     "randrange",
+    "sample",
     "seed",
     "setstate",
+    "shuffle",
+    "shuffled",
 ]
 
 _shared = default_rng()
 _state_was_chosen = False
 
+bernoulli = _shared.bernoulli
 below = _shared.below
+choice = _shared.choice
+choices = _shared.choices
 getrandbits = _shared.getrandbits
 getstate = _shared.getstate
+integers = _shared.integers
+permutation = _shared.permutation
 randbytes = _shared.randbytes
 randint = _shared.randint
 random = _shared.random
 randrange = _shared.randrange
+sample = _shared.sample
+shuffle = _shared.shuffle
+shuffled = _shared.shuffled
 
 
 def seed(a: object = None) -> None:

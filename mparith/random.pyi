@@ -1,11 +1,19 @@
-from collections.abc import Iterable
-from typing import Any, SupportsIndex, TypeAlias, final, overload
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, SupportsIndex, TypeAlias, TypeVar, final, overload
 
 import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 from typing_extensions import Buffer, Self
 
 from mparith import Integer
 
+_T = TypeVar("_T")
+_Exact: TypeAlias = SupportsIndex | float | Fraction | Decimal | np.floating[Any]
+_Size: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
+_Bound: TypeAlias = SupportsIndex | Sequence[Any] | NDArray[Any]
+_Population: TypeAlias = Sequence[_T] | NDArray[Any]
 _State: TypeAlias = tuple[int, Any]
 _Seed: TypeAlias = SupportsIndex | str | bytes | bytearray | memoryview | np.random.SeedSequence
 
@@ -46,7 +54,10 @@ class Generator:
     def uint64n(self, n: SupportsIndex) -> int: ...
     def uint32n(self, n: SupportsIndex) -> int: ...
     def go_perm(self, n: SupportsIndex) -> list[int]: ...
-    def random(self) -> float: ...
+    @overload
+    def random(self, size: None = None) -> float: ...
+    @overload
+    def random(self, size: _Size) -> NDArray[np.float64]: ...
     def getrandbits(self, k: SupportsIndex) -> int: ...
     def randbytes(self, n: SupportsIndex) -> bytes: ...
     @overload
@@ -63,6 +74,46 @@ class Generator:
     def randint(self, a: int, b: int) -> int: ...
     @overload
     def randint(self, a: SupportsIndex, b: SupportsIndex) -> int | Integer: ...
+    def integers(
+        self,
+        low: _Bound,
+        high: _Bound | None = None,
+        size: _Size | None = None,
+        dtype: DTypeLike | None = None,
+        endpoint: bool = False,
+        out: NDArray[Any] | None = None,
+    ) -> Any: ...
+    def shuffle(self, x: MutableSequence[Any] | NDArray[Any], axis: SupportsIndex = 0) -> None: ...
+    def permutation(
+        self, x: SupportsIndex | ArrayLike, axis: SupportsIndex = 0
+    ) -> NDArray[Any]: ...
+    def choice(self, seq: _Population[_T]) -> _T: ...
+    def choices(
+        self,
+        population: _Population[_T],
+        weights: Weights | Iterable[_Exact] | None = None,
+        *,
+        cum_weights: Iterable[_Exact] | None = None,
+        k: SupportsIndex = 1,
+    ) -> list[_T]: ...
+    def sample(
+        self,
+        population: _Population[_T],
+        k: SupportsIndex,
+        *,
+        counts: Iterable[SupportsIndex] | None = None,
+    ) -> list[_T]: ...
+    def shuffled(self, population: _Population[_T]) -> Iterator[_T]: ...
+    def bernoulli(self, p: _Exact) -> bool: ...
+
+@final
+class Weights:
+    def __new__(cls, ws: Iterable[_Exact]) -> Self: ...
+    def __len__(self) -> int: ...
+    @overload
+    def draw(self, rng: Generator, size: None = None) -> int: ...
+    @overload
+    def draw(self, rng: Generator, size: _Size) -> NDArray[np.int64]: ...
 
 def default_rng(seed: _Seed | None = None) -> Generator: ...
 def seed(a: _Seed | None = None) -> None: ...
@@ -70,10 +121,18 @@ def setstate(state: _State) -> None: ...
 
 _shared: Generator
 
+bernoulli = _shared.bernoulli
 below = _shared.below
+choice = _shared.choice
+choices = _shared.choices
 getrandbits = _shared.getrandbits
 getstate = _shared.getstate
+integers = _shared.integers
+permutation = _shared.permutation
 randbytes = _shared.randbytes
 randint = _shared.randint
 random = _shared.random
 randrange = _shared.randrange
+sample = _shared.sample
+shuffle = _shared.shuffle
+shuffled = _shared.shuffled

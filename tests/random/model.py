@@ -4,14 +4,18 @@ The tests count outcomes of these rules over all words of a few bits, and check 
 against them at full width. `take` is a function that gives the next word.
 """
 
+from fractions import Fraction
 
-def uint_n(take, n, width=64):
-    if n & (n - 1) == 0:
-        return take() % n
+
+def scaled(take, n, width):
     while True:
         high, low = divmod(take() * n, 2**width)
         if low >= 2**width % n:
             return high
+
+
+def uint_n(take, n, width=64):
+    return scaled(take, n, width) if n & (n - 1) else take() % n
 
 
 def bits(take, count, width=64):
@@ -28,3 +32,70 @@ def below(take, n, width=64, head_bits=56):
         value = uint_n(take, (n >> tail_bits) + 1, width) << tail_bits | tail
         if value < n:
             return value
+
+
+def piece_size(n):
+    return 1 if n <= 2**5 else 2 if n <= 2**14 else 4 if n <= 2**32 else 8
+
+
+def batch(take, spans):
+    queue = bytearray()
+
+    def piece(size):
+        if len(queue) < size:
+            queue.extend(take().to_bytes(8, "little"))
+        value = int.from_bytes(queue[:size], "little")
+        del queue[:size]
+        return value
+
+    def draw(n):
+        size = piece_size(n)
+        return below(take, n) if n > 2**64 else scaled(lambda: piece(size), n, 8 * size)
+
+    return [draw(n) for n in spans]
+
+
+def order(distances, n):
+    """0 to n - 1, after swapping each place in turn with the one so many further on."""
+    items = list(range(n))
+    for i, distance in enumerate(distances):
+        items[i], items[i + distance] = items[i + distance], items[i]
+    return items
+
+
+def shuffle(take, n):
+    return order(batch(take, range(n, 1, -1)), n)
+
+
+def sample(take, n, k, width=64):
+    return order([below(take, n - i, width) for i in range(k)], n)[:k]
+
+
+def coin(take, p, width=64):
+    while True:
+        digit, p = divmod(p * 2**width, 1)
+        word = take()
+        if word != digit or p == 0:
+            return word < digit
+
+
+def alias_table(weights):
+    """For each column, the chance that it gives its own index, and the index it gives otherwise."""
+    total = sum(map(Fraction, weights))
+    left = [Fraction(weight) * len(weights) / total for weight in weights]
+    light = [i for i, share in enumerate(left) if share < 1]
+    heavy = [i for i, share in enumerate(left) if share >= 1]
+    table = [(0, i) for i in range(len(weights))]
+    while light:
+        i, donor = light.pop(), heavy[-1]
+        table[i] = left[i], donor
+        left[donor] -= 1 - left[i]
+        if left[donor] < 1:
+            light.append(heavy.pop())
+    return table
+
+
+def pick(take, table, width=64):
+    column = uint_n(take, len(table), width)
+    chance, alias = table[column]
+    return column if coin(take, chance, width) else alias

@@ -7,14 +7,21 @@ from _mparith.random.seeds import children, key_of_seed
 
 from _mparith.bits.word cimport limb
 from _mparith.integer.naming cimport publish
-from _mparith.random cimport bounded, ranges
+from _mparith.random cimport bounded, populations, ranges, shuffles, weights as weighted
 from _mparith.random.external cimport as_source
-from _mparith.random.source cimport as_count, next_word, pace, take_bytes
+from _mparith.random.source cimport Source, SourceHolder, as_count, next_word, pace, take_bytes
 
 
 cdef int STATE_FORMAT = 1
-cdef Source NO_SOURCE = Source()
 cdef object ONE = 1
+cdef object arrays = None
+
+
+cdef object array_draws():
+    global arrays
+    if arrays is None:
+        from _mparith.random import arrays
+    return arrays
 
 
 cdef limb as_bound(object n, int width) except 0:
@@ -32,7 +39,7 @@ cdef bytes random_bytes(Source source, Py_ssize_t count):
     return result
 
 
-cdef class Generator:
+cdef class Generator(SourceHolder):
     """Generator(source)
 --
 
@@ -41,9 +48,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
 >>> Generator(PCG(1, 2)).randrange(1000)
 769
 """
-
-    def __cinit__(self):
-        self.words = NO_SOURCE
+    cdef object __weakref__
 
     def __init__(self, source: object):
         self.words = as_source(source)
@@ -71,8 +76,10 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         cdef limb bound = as_bound(n, 32)
         return bounded.uint32n(self.words, bound)
 
-    def random(self) -> float:
-        """Return a multiple of 2**-53 in [0, 1), as Go's Float64 does."""
+    def random(self, size: object = None) -> object:
+        """Return a multiple of 2**-53 in [0, 1) as Go's Float64 does, or an array of them."""
+        if size is not None:
+            return array_draws().floats(self.words, size)
         return bounded.unit_float(next_word(self.words))
 
     def go_perm(self, n: int) -> list[int]:
@@ -113,6 +120,50 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
     def randbytes(self, n: int) -> bytes:
         """Return n bytes."""
         return random_bytes(self.words, as_count(n, "the number of bytes"))
+
+    def integers(self, low: object, high: object = None, size: object = None, dtype: object = None,
+                 endpoint: bool = False, out: object = None) -> object:
+        """Return integers in [low, high), or in [0, low), as NumPy's method of this name does.
+
+        The bounds may be arrays that broadcast, and `endpoint` includes `high`. The dtype is int64
+        or that of `out` unless given; with `object`, bounds may have any size.
+        """
+        return array_draws().integers(self.words, low, high, size, dtype, endpoint, out)
+
+    def shuffle(self, x: object, axis: int = 0) -> None:
+        """Put a mutable sequence, or an array's slices along `axis`, in a uniform order."""
+        shuffles.shuffle(self.words, x, axis)
+
+    def permutation(self, x: object, axis: int = 0) -> object:
+        """Return a shuffled array: a copy of x, or 0 to x - 1 if x is an integer."""
+        return shuffles.permutation(self.words, x, axis)
+
+    def choice(self, seq: object) -> object:
+        """Return an item of a sequence, which may be a range of any length."""
+        return populations.choice(self.words, seq)
+
+    def choices(self, population: object, weights: object = None, *, cum_weights: object = None,
+                k: int = 1) -> list[object]:
+        """Return k items drawn with replacement, in exact proportion to any weights.
+
+        `weights` is a Weights table or what one is made from. Keep a table to use it again.
+        """
+        return populations.choices(self.words, population, weights, cum_weights, k)
+
+    def sample(self, population: object, k: int, *, counts: object = None) -> list[object]:
+        """Return k items drawn without replacement. `counts` says how often each is present."""
+        return populations.sample(self.words, population, k, counts)
+
+    def shuffled(self, population: object) -> object:
+        """Return an iterator over a range of any length, or a sequence, in a uniform order.
+
+        It draws as it goes, and its memory is proportional to what has been taken.
+        """
+        return populations.shuffled(self.words, population)
+
+    def bernoulli(self, p: object) -> bool:
+        """Return True with probability exactly p: an integer, Fraction, Decimal or float."""
+        return weighted.bernoulli(self.words, p)
 
     def spawn(self, n: int) -> list[Generator]:
         """Return n generators with independent streams. This one moves on by four words."""

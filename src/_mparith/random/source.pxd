@@ -26,6 +26,10 @@ cdef class Source:
     # The object that the user knows this source as.
     cdef object public_form(self)
 
+cdef class SourceHolder:
+    # The base of Generator, for the modules that it imports and that take one as an argument.
+    cdef Source words  # never None
+
 # Answer signals and let other threads run.
 cdef int pause() except -1
 

@@ -30,6 +30,14 @@ cdef class Source:
         return self
 
 
+cdef Source NO_SOURCE = Source()
+
+
+cdef class SourceHolder:
+    def __cinit__(self):
+        self.words = NO_SOURCE
+
+
 cdef int refuse() except -1:
     raise ValueError("this Generator has no source: Generator.__init__ was not called")
 

@@ -10,6 +10,7 @@ from _mparith.kernels.draws cimport ChaChaKernels
 
 cdef enum:
     BLOCKS = 16
+    CELLS = 16
     GROUP_BYTES = 256  # four blocks, interleaved
 
 
@@ -51,15 +52,27 @@ cdef inline void finish(char *target, vcell *x, const uint32_t *key) noexcept no
         store_quartets(target + 64 * i, GROUP_BYTES, x + 4 * i)
 
 
+cdef inline void double_round(vcell *x) noexcept nogil:
+    # Sets take turns round by round, since one alone would wait on its own results.
+    cdef int i
+    for i in range(BLOCKS // CELL_LANES):
+        mix(x + CELLS * i, 0)
+    for i in range(BLOCKS // CELL_LANES):
+        mix(x + CELLS * i, 1)
+
+
 cdef void expand(void *target, const uint32_t *key) noexcept nogil:
-    cdef vcell x[16]
-    cdef int block, _
-    for block in range(BLOCKS // CELL_LANES):
-        start(x, key, block * CELL_LANES)
-        for _ in range(4):
-            mix(x, 0)
-            mix(x, 1)
-        finish(<char *>target + 64 * block * CELL_LANES, x, key)
+    cdef vcell x[4 * CELLS]  # a set of CELLS for each CELL_LANES blocks, so four sets at most
+    cdef int i, sets = BLOCKS // CELL_LANES
+    for i in range(sets):
+        start(x + CELLS * i, key, CELL_LANES * i)
+    # Written out, so that the sets share what they have in common in the first round.
+    double_round(x)
+    double_round(x)
+    double_round(x)
+    double_round(x)
+    for i in range(sets - 1, -1, -1):  # The last holds the next key, which is wanted soonest.
+        finish(<char *>target + 4 * CELLS * CELL_LANES * i, x + CELLS * i, key)
 
 
 cdef ChaChaKernels kernels = ChaChaKernels(expand)

@@ -16,6 +16,7 @@ jobs = [
   'fft',
   'linear',
   'ntt',
+  'scale',
   'words',
 ]
 

@@ -1,0 +1,29 @@
+"""The batched stream: a source's words as a queue of bytes, of which a value takes 1, 2, 4 or 8.
+
+A range is given by its *top*, the greatest value, so that one of 2**64 values fits a word. Words
+are taken ahead only when they are sure to be needed: how a job is cut into calls changes nothing.
+"""
+from libc.stdint cimport uint8_t
+
+from _mparith.bits.word cimport limb
+from _mparith.random.source cimport Source
+
+
+cdef enum:
+    QUEUE_WORDS = 992
+    BATCH = 2048  # values to a call, for callers that pass them through a buffer
+
+cdef struct Queue:
+    Py_ssize_t start, stop  # bytes[start:stop] are unused
+    uint8_t bytes[8 * QUEUE_WORDS + 8]
+
+# Fill z[:n] with offset + a value from 0 to top, modulo B.
+cdef int draw_alike(Source source, Queue *queue, limb *z, Py_ssize_t n,
+                    limb top, limb offset) except -1
+
+# Replace each top in z[:n] with a value from 0 to it. The caller is sure to draw `later` more.
+cdef int draw_each(Source source, Queue *queue, limb *z, Py_ssize_t n, Py_ssize_t later) except -1
+
+
+cdef inline void open_queue(Queue *queue) noexcept:
+    queue.start = queue.stop = 0

@@ -1,0 +1,91 @@
+"""Each value is drawn by the rule of bounded.pxd, with a piece in the place of the word.
+
+A piece is as short as it can be without being rejected often. The rule holds at any width.
+"""
+from libc.string cimport memcpy, memmove
+
+from _mparith.bits.contract cimport likely, unlikely
+from _mparith.bits.word cimport LIMB_MAX, mul64, rem64
+from _mparith.kernels.draws cimport ScaleKernels, Scaling
+from _mparith.kernels.select cimport lanewise_table
+
+
+cdef ScaleKernels kernels = (<ScaleKernels *>lanewise_table("scale"))[0]
+
+
+cdef inline int piece_size(limb top) noexcept:
+    return 8 if top >> 32 else 4 if top >> 14 else 2 if top >> 5 else 1
+
+
+cdef inline limb piece_mask(int size) noexcept:
+    return LIMB_MAX >> (64 - 8 * size)
+
+
+cdef inline limb threshold_for(limb top, int size) noexcept:
+    # 256**size mod (top + 1), which is (256**size - (top + 1)) mod (top + 1).
+    return rem64(0, piece_mask(size) - top, top + 1) if top != LIMB_MAX else 0
+
+
+cdef int restock(Source source, Queue *queue, Py_ssize_t needed) except -1:
+    # Needs under 8 bytes in the queue, and fewer than are `needed`.
+    cdef Py_ssize_t left = queue.stop - queue.start
+    cdef Py_ssize_t words = min((needed - left + 7) >> 3, <Py_ssize_t>QUEUE_WORDS)
+    memmove(queue.bytes + 8 - left, queue.bytes + queue.start, left)
+    source.fill(queue.bytes + 8, words)
+    queue.start, queue.stop = 8 - left, 8 + 8 * words
+    return 0
+
+
+cdef int draw_alike(Source source, Queue *queue, limb *z, Py_ssize_t n,
+                    limb top, limb offset) except -1:
+    cdef int size = piece_size(top)
+    cdef limb span = (top + 1) & piece_mask(size)
+    cdef Scaling rule = Scaling(size, span, threshold_for(top, size), offset)
+    cdef Py_ssize_t count, kept
+    while n:
+        if queue.stop - queue.start < size:
+            restock(source, queue, n * size)
+        count = min(n, (queue.stop - queue.start) // size)
+        kept = kernels.scale(z, queue.bytes + queue.start, count, rule)
+        queue.start += count * size
+        z, n = z + kept, n - kept
+    return 0
+
+
+cdef inline Py_ssize_t draw_run(Queue *queue, limb *z, Py_ssize_t n, int size) noexcept:
+    # Draw while pieces of this constant size are wanted and at hand. Returns how many values.
+    cdef Py_ssize_t i = 0, start = queue.start, last = queue.stop - size
+    cdef limb piece, top, value, rest
+    while i < n and start <= last and piece_size(z[i]) == size:
+        piece, top = 0, z[i]
+        memcpy(&piece, queue.bytes + start, size)
+        start += size
+        value, rest = mul64(piece, top + 1)
+        if size < 8:
+            value, rest = rest >> (8 * size & 63), rest & piece_mask(size)
+        elif unlikely(top == LIMB_MAX):
+            value = piece
+        if likely(rest > top) or rest >= threshold_for(top, size):
+            z[i] = value
+            i += 1
+    queue.start = start
+    return i
+
+
+cdef int draw_each(Source source, Queue *queue, limb *z, Py_ssize_t n, Py_ssize_t later) except -1:
+    cdef Py_ssize_t done
+    cdef int size
+    while n:
+        size = piece_size(z[0])
+        if queue.stop - queue.start < size:
+            restock(source, queue, size + (n - 1) + later)
+        if size == 1:
+            done = draw_run(queue, z, n, 1)
+        elif size == 2:
+            done = draw_run(queue, z, n, 2)
+        elif size == 4:
+            done = draw_run(queue, z, n, 4)
+        else:
+            done = draw_run(queue, z, n, 8)
+        z, n = z + done, n - done
+    return 0

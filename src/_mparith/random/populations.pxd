@@ -1,0 +1,10 @@
+"""Draws from a population: any sequence, or a range of any length."""
+from _mparith.random.source cimport Source
+
+
+cdef bint is_sequence(object x) except -1
+
+cdef object choice(Source source, object population)
+cdef list choices(Source source, object population, object weights, object cum_weights, object k)
+cdef list sample(Source source, object population, object k, object counts)
+cdef object shuffled(Source source, object population)

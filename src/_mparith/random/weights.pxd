@@ -1,0 +1,19 @@
+"""Draws in exact proportion to integers, fractions, decimals and floats."""
+from _mparith.bits.word cimport limb
+from _mparith.random.source cimport Source
+
+
+cdef struct Column:
+    limb digit  # the first word of cut / total
+    Py_ssize_t alias
+
+cdef class Weights:
+    cdef Py_ssize_t count
+    cdef Column *columns
+    cdef list whole, cuts  # the weights in lowest terms; each column's own share of `total`
+    cdef object total
+
+    cdef Py_ssize_t pick(self, Source source) except -1
+
+cdef Weights from_cumulative(object running_totals)
+cdef bint bernoulli(Source source, object p) except -1
