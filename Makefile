@@ -10,7 +10,7 @@ SOURCES := pyproject.toml meson.build meson.options \
 CYTHON_SOURCES = $(shell find src mparith tests -name '*.pyx' -o -name '*.pxd')
 PURE32 := build/pure32-site
 
-.PHONY: demo test lint bench clean
+.PHONY: demo test lint bench tune clean
 
 demo: $(VENV)/.mparith
 	$(VENV)/bin/python examples/demo.py
@@ -31,6 +31,9 @@ lint: $(VENV)/.extra-lint
 # make bench ROWS="1 5" ARGS="--per-octave 8"
 bench: $(VENV)/.extra-bench
 	$(VENV)/bin/python -m benchmarks.compare $(ROWS) $(ARGS)
+
+tune: $(VENV)/.mparith
+	$(VENV)/bin/python tools/tune.py $(ARGS)
 
 clean:
 	rm -rf $(VENV) build dist .asv

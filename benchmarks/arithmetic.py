@@ -1,5 +1,6 @@
 """Workloads on integers."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from random import Random
@@ -40,8 +41,8 @@ def integers(
 ) -> Workload:
     """A workload on a and b of the library's type, and on what else the statement names.
 
-    i and j are a and b as ints, c is a number close to a, k is a shift count, and text is a in
-    decimal.
+    i and j are a and b as ints, c is close to a, m is close to b and coprime to a, k is a shift
+    count, and text is a in decimal.
     """
     used = set(re.findall(r"\w+", statement))
 
@@ -52,6 +53,10 @@ def integers(
         names = {"a": kind(i), "b": kind(j), "i": i, "j": j, "k": source.randrange(1, 64)}
         if "c" in used:
             names["c"] = kind(i ^ 1)
+        if "m" in used:
+            while integer_library("mparith")["gcd"](i, j) != 1:
+                j += 1
+            names["m"] = kind(j)
         if "text" in used:
             names["text"] = str(integer_library("mparith")["Z"](i))
         return {name: value for name, value in (functions | names).items() if name in used}
@@ -88,6 +93,36 @@ def conversions() -> Iterator[Workload]:
         yield integers(4, statement, (10, 2**16), 0.95)
 
 
+def quotients(
+    row: int, sizes: tuple[int, int], target: float | Callable[[int], float]
+) -> Iterator[Workload]:
+    yield integers(row, "divmod(a, b)", sizes, target, times(2))
+    yield integers(row, "isqrt(a)", sizes, target, times(2))
+    sizes = sizes[0], min(sizes[1], LARGEST // 8)
+    yield integers(row, "divmod(a, b)", sizes, target, times(8), "(long quotient)")
+    yield integers(row, "divmod(a, b)", sizes, target, lambda n: (8 * n, 7 * n), "(long divisor)")
+
+
+def rising(bits: int) -> float:
+    return 1.1 + 1.1 * min(math.log10(bits / 50_000), 1)
+
+
+def decimals(row: int, sizes: tuple[int, int], target: float) -> Iterator[Workload]:
+    yield integers(row, "str(a)", sizes, target)
+    yield integers(row, "Z(text)", sizes, target)
+
+
+def euclid() -> Iterator[Workload]:
+    def target(bits: int) -> float:
+        return 1.6 if bits > 500_000 else 1.0
+
+    sizes = (10, 2**24)
+    yield integers(12, "gcd(a, b)", sizes, target)
+    yield integers(12, "gcdext(a, b)", sizes, target, rivals=("gmpy2",), onlookers={})
+    by_power = dict.fromkeys(("flint", "int"), "pow(a, -1, m)")
+    yield integers(12, "invert(a, m)", sizes, target, statements=by_power)
+
+
 WORKLOADS = [
     *operators(1, (10, 128), 1.5),
     *operators(2, (129, 1024), 1.2),
@@ -97,4 +132,9 @@ WORKLOADS = [
     *products(6, (8000, 50_000), 1.8),
     *products(7, (50_000, LARGEST), 3.0),
     integers(8, "a * b", (2**23, LARGEST), 4.5, note="(two threads)", threads=2),
+    *quotients(9, (1024, 50_000), 1.1),
+    *quotients(10, (50_000, LARGEST // 2), rising),
+    *decimals(10, (500_000, LARGEST // 2), 2.2),
+    *decimals(11, (10, 500_000), 1.1),
+    *euclid(),
 ]

@@ -3,6 +3,20 @@
 from _mparith.integer.integer import Integer
 from _mparith.integer.integer import _load_integer as _load_integer  # Pickles name it here.
 from _mparith.integer.settings import SizeLimitError, config, info, set_defaults
+from _mparith.ntheory.divisors import gcd, gcdext
+from _mparith.ntheory.modular import invert
+from _mparith.ntheory.roots import isqrt, isqrt_rem
 
-__all__ = ["Integer", "SizeLimitError", "config", "info", "set_defaults"]
+__all__ = [
+    "Integer",
+    "SizeLimitError",
+    "config",
+    "gcd",
+    "gcdext",
+    "info",
+    "invert",
+    "isqrt",
+    "isqrt_rem",
+    "set_defaults",
+]
 __version__ = info()["version"]

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from _mparith.limbs import thresholds
-from _mparith.limbs.tuned import SMALLEST
 
 COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", derandomize=True, max_examples=100, **COMMON)
@@ -27,4 +26,4 @@ def move_thresholds():
 def any_thresholds(request, move_thresholds):
     """Also run with every algorithm starting as early as it can, which recurses deeply."""
     if request.param == "smallest":
-        move_thresholds(**SMALLEST)
+        move_thresholds(**thresholds.SMALLEST)

@@ -10,7 +10,7 @@ from _mparith.integer.kinds cimport make_kind
 from _mparith.integer.layout cimport View, length, negated, view_of
 from _mparith.integer.octets cimport bytes_needed, from_bytes, to_bytes
 from _mparith.integer.powers cimport round_to_tens
-from _mparith.integer.pyint cimport Operand, as_integer, read, to_int
+from _mparith.integer.pyint cimport Operand, read_index, to_int
 from _mparith.integer.storage cimport from_view, from_word, integer_kind, is_exact, kind_of
 from _mparith.integer.text cimport to_text
 from _mparith.limbs.linear cimport bit_length, low_zero_bits
@@ -122,7 +122,7 @@ Integer(1162523670191533212890625)
     def __round__(self, ndigits: int | None = None, /) -> Integer:
         cdef Operand places
         if ndigits is not None:
-            _keep_alive = read(as_integer(ndigits), &places)
+            _keep_alive = read_index(ndigits, &places)
             if places.view.size < 0:
                 return round_to_tens(kind_of(self), view_of(self), negated(places.view))
         return exact(self)

@@ -45,21 +45,23 @@ cdef Status residue_power(Context *context, limb *z, View x, View exponent, View
                           bint *invertible) noexcept nogil:
     # z is the magnitude of pow(x, exponent, modulus). Needs |modulus| > 1 and exponent != 0.
     cdef const limb *m = modulus.limbs
-    cdef Py_ssize_t gn, n = length(modulus)
+    cdef Py_ssize_t n = length(modulus)
     cdef limb *g
+    cdef bint negative = False
     if remainder(context, z, x.limbs, length(x), m, n):
         return FAILED
     if exponent.size < 0:
         g = take(context, n)
-        if not g or gcd(context, g, &gn, z, z, trimmed(z, n), m, n):
+        if not g or gcd(context, g, z, &negative, z, trimmed(z, n), m, n):
             return FAILED
-        invertible[0] = is_unit(View(g, gn))
+        invertible[0] = is_unit(View(g, trimmed(g, n)))
         if not invertible[0]:
             return OK
     if not is_unit(exponent):
         if modular.power_mod(context, z, z, exponent.limbs, length(exponent), m, n):
             return FAILED
-    if (x.size < 0 and exponent.limbs[0] & 1 != 0) != (modulus.size < 0) and trimmed(z, n):
+    negative = negative != (x.size < 0) and exponent.limbs[0] & 1 != 0
+    if negative != (modulus.size < 0) and trimmed(z, n):
         sub_n(z, m, z, n)
     return OK
 

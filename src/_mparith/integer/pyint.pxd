@@ -1,9 +1,11 @@
 """Conversion to and from Python's int, whose digits are read and written in place."""
 from cpython.long cimport PyLong_Check
+from cpython.number cimport PyNumber_Index
 from libc.stdint cimport uint32_t
 
 from _mparith.bits.word cimport limb
 from _mparith.integer.layout cimport Kind, View, int_digits, int_length, int_negative, view_of
+from _mparith.integer.storage cimport kind_of
 
 
 cdef enum:
@@ -23,9 +25,6 @@ cdef object to_int(View x)
 cdef object from_int(Kind *kind, object x)
 cdef object read_long_int(object x, Operand *operand)
 
-# x if it is an int or an Integer, else x.__index__().
-cdef object as_integer(object x)
-
 
 cdef inline object read(object x, Operand *operand):
     # Point operand.view at the value of x, an int or an Integer. The view is valid for as long as
@@ -40,6 +39,15 @@ cdef inline object read(object x, Operand *operand):
     operand.limbs[0], operand.limbs[1] = small.lo, small.hi
     operand.view = View(&operand.limbs[0], -n if small.negative else n)
     return None
+
+
+cdef inline object as_integer(object x):
+    # x if it is an int or an Integer, else x.__index__().
+    return x if PyLong_Check(x) or kind_of(x) else PyNumber_Index(x)
+
+
+cdef inline object read_index(object x, Operand *operand):
+    return read(as_integer(x), operand)
 
 
 cdef inline bint read_small_int(object x, Small *small) noexcept:

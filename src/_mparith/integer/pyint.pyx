@@ -1,12 +1,11 @@
 """32 digits of 30 bits are exactly 15 limbs, so whole blocks convert with constant shifts."""
 from cpython.long cimport PyLong_FromLongLong, PyLong_FromUnsignedLongLong
-from cpython.number cimport PyNumber_Index
 from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport word_bits
 from _mparith.integer.layout cimport length, limbs_of, new_int, number_of
 from _mparith.integer.settings cimport require_bits
-from _mparith.integer.storage cimport allocate, finish, from_limbs, integer_kind, kind_of, set_size
+from _mparith.integer.storage cimport allocate, finish, from_limbs, integer_kind, set_size
 from _mparith.limbs.linear cimport bit_length, trimmed
 
 
@@ -103,7 +102,3 @@ cdef object read_long_int(object x, Operand *operand):
     set_size(number_of(z), pack_int(limbs_of(z), x), int_negative(x))
     operand.view = view_of(z)
     return z
-
-
-cdef object as_integer(object x):
-    return x if PyLong_Check(x) or kind_of(x) else PyNumber_Index(x)

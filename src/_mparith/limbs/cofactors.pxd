@@ -32,3 +32,8 @@ cdef Status append_quotient(Context *context, Matrix *m, int reduced,
 
 # M = M N. Needs both rows of N.
 cdef Status append_matrix(Context *context, Matrix *m, const Matrix *other) noexcept nogil
+
+
+cdef inline bint is_identity(const Matrix *m) noexcept nogil:
+    # Needs both rows.
+    return m.n == 1 and not m.entry[0][1][0] | m.entry[1][0][0]

@@ -1,6 +1,7 @@
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
-from _mparith.limbs.linear cimport add, add_n, clear, copy_padded, trimmed
+from _mparith.limbs.linear cimport add, add_n, clear, copy, copy_padded, trimmed
+from _mparith.limbs.multiplier cimport Multiplier, make_multiplier, multiply_by
 from _mparith.limbs.multiply cimport multiply
 
 
@@ -68,24 +69,36 @@ cdef Status append_quotient(Context *context, Matrix *m, int reduced,
 
 
 cdef Status append_matrix(Context *context, Matrix *m, const Matrix *other) noexcept nogil:
+    cdef int row, column, k
     if m.first_row == 2:
         return OK
+    if m.first_row == 0 and is_identity(m):
+        for row in range(2):
+            for column in range(2):
+                copy(m.entry[row][column], other.entry[row][column], other.n)
+        m.n = other.n
+        return OK
+
     cdef Py_ssize_t n = m.n, size = n + other.n
     cdef Mark mark = context.scratch
     cdef limb *term = take(context, 3 * (size + 1))
-    cdef limb *sums[2]
-    cdef int row, column
+    cdef Mark before_multiplier = context.scratch
+    cdef Multiplier by_entry
+    cdef limb *total
     if not term:
         return FAILED
     for row in range(m.first_row, 2):
-        for column in range(2):
-            sums[column] = term + (column + 1) * (size + 1)
-            if (multiply(context, sums[column], m.entry[row][0], n, other.entry[0][column], other.n)
-                    or multiply(context, term, m.entry[row][1], n,
-                                other.entry[1][column], other.n)):
+        for k in range(2):
+            if make_multiplier(context, &by_entry, m.entry[row][k], n, other.n, True):
                 return FAILED
-            sums[column][size] = add_n(sums[column], sums[column], term, size)
+            for column in range(2):
+                total = term + (column + 1) * (size + 1)
+                if multiply_by(context, term if k else total, other.entry[k][column], other.n,
+                               &by_entry):
+                    return FAILED
+                total[size] = add_n(total, total, term, size) if k else 0
+            release(context, before_multiplier)
         for column in range(2):
-            store_entry(m, row, column, sums[column], size + 1)
+            store_entry(m, row, column, term + (column + 1) * (size + 1), size + 1)
     release(context, mark)
     return OK

@@ -1,34 +1,94 @@
 """The greatest common divisor, and a cofactor.
 
-Euclid's algorithm is stopped one step early, at a = b = g. Then b0 = (m10 + m11) * g, so m11 is
-the cofactor of a0, already in range.
+Euclid's algorithm is stopped one step early, at a = b = g. Then b0 = (m10 + m11) * g, and the two
+cofactors of a0 that lie nearest to zero are m11 and -m10.
 """
+from _mparith.bits.pair cimport pair_below, sub_pair
+from _mparith.bits.word cimport funnel_left, funnel_right, rem64, trailing_zeros
 from _mparith.limbs.cofactors cimport Matrix, open_matrix
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
 from _mparith.limbs.divide cimport remainder
+from _mparith.limbs.half_gcd cimport reduce_by_top
 from _mparith.limbs.lehmer cimport Pair, lehmer
-from _mparith.limbs.linear cimport copy, copy_padded, trimmed
+from _mparith.limbs.linear cimport compare_n, copy, copy_padded
+from _mparith.limbs.thresholds cimport thresholds
 
 
-cdef Status gcd(Context *context, limb *g, Py_ssize_t *gn, limb *s, const limb *a, Py_ssize_t an,
+cdef inline limb odd_gcd(limb a, limb b) noexcept nogil:
+    # Stein's binary algorithm. Needs both odd.
+    cdef int twos
+    while a != b:
+        twos = trailing_zeros(a - b)  # either sign will do, so this need not wait for the order
+        a, b = (max(a, b) - min(a, b)) >> twos, min(a, b)
+    return a
+
+
+cdef inline (limb, limb, int) odd_part(limb hi, limb lo) noexcept nogil:
+    cdef int twos = trailing_zeros(lo or hi)
+    if not lo:
+        return 0, hi >> twos, 64 + twos
+    return hi >> twos, funnel_right(hi, lo, twos), twos
+
+
+cdef (limb, limb) gcd_of_pairs(limb a1, limb a0, limb b1, limb b0) noexcept nogil:
+    cdef limb hi, lo, swap
+    cdef int a_twos, b_twos
+    a1, a0, a_twos = odd_part(a1, a0)
+    b1, b0, b_twos = odd_part(b1, b0)
+    cdef int twos = min(a_twos, b_twos)
+    while a1 and b1 and (a1 ^ b1) | (a0 ^ b0):
+        hi, lo = sub_pair(a1, a0, b1, b0)
+        swap = -<limb>((a1 < b1) | (a1 == b1) & (a0 < b0))
+        b1, b0 = b1 ^ (a1 ^ b1) & swap, b0 ^ (a0 ^ b0) & swap
+        hi, lo = sub_pair(hi ^ swap, lo ^ swap, swap, swap)
+        a1, a0, a_twos = odd_part(hi, lo)
+    if pair_below(a1, a0, b1, b0):
+        a1, a0, b1, b0 = b1, b0, a1, a0
+    if not b1:
+        if a1 or a0 >> 8 > b0:
+            a0 = rem64(a1, a0, b0)
+        if a0:
+            b0 = odd_gcd(a0 >> trailing_zeros(a0), b0)
+    if twos >= 64:
+        return b0 << (twos - 64), 0
+    return funnel_left(b1, b0, twos), b0 << twos
+
+
+cdef Status reduce_pair(Context *context, Pair *pair, Matrix *m, Py_ssize_t target) noexcept nogil:
+    # Until the pair has at most `target` limbs, or Euclid's algorithm is over.
+    cdef bint extended = m.first_row < 2
+    cdef Py_ssize_t before = pair.n + 1
+    while before > pair.n >= (thresholds.recursive_gcdext if extended else thresholds.recursive_gcd):
+        before = pair.n
+        # A cofactor makes each round dearer, so take longer strides then.
+        if (reduce_by_top(context, pair, m, before // 3 if extended else before // 2)
+                or lehmer(context, pair, m, 0, before - 1)):
+            return FAILED
+    return lehmer(context, pair, m, 0, target)
+
+
+cdef Status gcd(Context *context, limb *g, limb *s, bint *negative, const limb *a, Py_ssize_t an,
                 const limb *b, Py_ssize_t bn) noexcept nogil:
     cdef Mark mark = context.scratch
     cdef Matrix m
     cdef Pair pair
-    pair.value[0] = take(context, 2 * bn)
-    if not pair.value[0] or open_matrix(context, &m, s != NULL, bn):
+    cdef limb *x = take(context, 2 * bn)
+    cdef limb *y = x + bn
+    if not x or open_matrix(context, &m, s != NULL, bn):
         return FAILED
-    pair.value[1], pair.n = pair.value[0] + bn, bn
-    copy(pair.value[1], b, bn)
+    pair.value[0], pair.value[1], pair.n = x, y, bn
+    copy(y, b, bn)
     if an <= bn:
-        copy_padded(pair.value[0], bn, a, an)
-    elif remainder(context, pair.value[0], a, an, b, bn):
+        copy_padded(x, bn, a, an)
+    elif remainder(context, x, a, an, b, bn):
         return FAILED
-    if lehmer(context, &pair, &m, 0, 0):
+    if reduce_pair(context, &pair, &m, 0 if s else 1):
         return FAILED
-    gn[0] = trimmed(pair.value[1], pair.n)
-    copy(g, pair.value[1], gn[0])
     if s:
-        copy_padded(s, bn, m.entry[1][1], m.n)
+        negative[0] = compare_n(m.entry[1][1], m.entry[1][0], m.n) > 0
+        copy_padded(s, bn, m.entry[1][not negative[0]], m.n)
+    elif pair.n == 1 and x[0]:
+        y[0] = gcd_of_pairs(0, x[0], 0, y[0])[1]
+    copy_padded(g, bn, y, pair.n)
     release(context, mark)
     return OK

@@ -12,3 +12,8 @@ cdef struct Pair:
 # B**floor already. With floor = 0, that means a = b = gcd.
 cdef Status lehmer(Context *context, Pair *pair, Matrix *m, Py_ssize_t floor,
                    Py_ssize_t target) noexcept nogil
+
+
+cdef inline void trim_pair(Pair *pair) noexcept nogil:
+    while not pair.value[0][pair.n - 1] | pair.value[1][pair.n - 1]:
+        pair.n -= 1

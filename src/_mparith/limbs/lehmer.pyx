@@ -122,7 +122,6 @@ cdef Status lehmer(Context *context, Pair *pair, Matrix *m, Py_ssize_t floor,
             append_words(m, &w)
         elif division_step(context, pair, m, floor, spare, &moved):
             return FAILED
-        while not a[pair.n - 1] | b[pair.n - 1]:
-            pair.n -= 1
+        trim_pair(pair)
     release(context, mark)
     return OK

@@ -10,7 +10,7 @@ from libc.stdint cimport int64_t
 from _mparith.bits.word cimport trailing_zeros
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
-from _mparith.limbs.divide cimport remainder
+from _mparith.limbs.divide cimport Divisor, divide_by, make_divisor
 from _mparith.limbs.linear cimport add_n, bit_length, bits_at, clear, compare_n, copy, sub_n
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.reciprocal cimport odd_inverse
@@ -24,6 +24,7 @@ cdef struct Ring:
     const limb *m
     Py_ssize_t n
     limb inverse  # -1 / m mod B for Montgomery's reduction, or 0 to divide
+    Divisor divisor
     limb *wide  # 2n limbs, for a product on its way to being reduced
 
 
@@ -31,7 +32,7 @@ cdef Status reduce(Context *context, Ring *ring, limb *z) noexcept nogil:
     cdef Py_ssize_t i, n = ring.n
     cdef limb *wide = ring.wide
     if not ring.inverse:
-        return remainder(context, z, wide, 2 * n, ring.m, n)
+        return divide_by(context, NULL, z, wide, 2 * n, &ring.divisor)
     for i in range(n):
         # The limb that this row clears keeps the row's carry, which belongs n limbs higher.
         wide[i] = kernels.addmul_1(wide + i, ring.m, n, wide[i] * ring.inverse)
@@ -96,11 +97,14 @@ cdef Status scan_exponent(Context *context, Ring *ring, limb *z, const limb *e,
 cdef Status power_mod(Context *context, limb *z, const limb *x, const limb *e, Py_ssize_t en,
                       const limb *m, Py_ssize_t n) noexcept nogil:
     cdef Mark mark = context.scratch
-    cdef Ring ring = Ring(m, n, 0, take(context, 2 * n))
-    if not ring.wide:
+    cdef Ring ring
+    ring.m, ring.n, ring.inverse, ring.wide = m, n, 0, take(context, 2 * n)
+    cdef bint montgomery = m[0] & 1 and n < MONTGOMERY_LIMIT
+    if not ring.wide or make_divisor(context, &ring.divisor, m, n, n + 1,
+                                     1 if montgomery else bit_length(e, en)):
         return FAILED
     copy(z, x, n)
-    if m[0] & 1 and n < MONTGOMERY_LIMIT:
+    if montgomery:
         clear(ring.wide, n)
         copy(ring.wide + n, x, n)
         if reduce(context, &ring, z):

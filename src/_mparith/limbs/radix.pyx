@@ -9,10 +9,11 @@ R. Brent and P. Zimmermann, "Modern Computer Arithmetic", 2010, section 1.7.2.
 from _mparith.bits.pair cimport mul_add
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
-from _mparith.limbs.divide cimport divide
-from _mparith.limbs.linear cimport add, clear, copy, trimmed
-from _mparith.limbs.multiply cimport multiply
+from _mparith.limbs.divide cimport Divisor, divide_by, make_divisor
 from _mparith.limbs.divide_short cimport divide_1
+from _mparith.limbs.linear cimport add, clear, copy, trimmed
+from _mparith.limbs.multiplier cimport Multiplier, make_multiplier, multiply_by
+from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.thresholds cimport thresholds
 
 
@@ -80,18 +81,24 @@ cdef void join_leaf(limb *x, Py_ssize_t n, limb base) noexcept nogil:
         x[n - 1] = carry
 
 
+cdef inline Py_ssize_t nodes(Py_ssize_t n, const Power *power) noexcept nogil:
+    return (n + power.chunks - 1) // (2 * power.chunks)
+
+
 cdef Status split_level(Context *context, limb *x, Py_ssize_t n, const Power *power) noexcept nogil:
     cdef Mark mark = context.scratch
     cdef limb *quotient = take(context, 2 * power.chunks)
     cdef Py_ssize_t size, used
     cdef limb *upper
-    if not quotient:
+    cdef Divisor divisor
+    cdef Py_ssize_t qn = min(power.chunks, n - power.chunks) + 1
+    if not quotient or make_divisor(context, &divisor, power.limbs, power.n, qn, nodes(n, power)):
         return FAILED
     while n > power.chunks:
         size = min(n, 2 * power.chunks)
         upper, used = x + power.zeros, trimmed(x, size) - power.zeros
         if used >= power.n:
-            if divide(context, quotient, upper, upper, used, power.limbs, power.n):
+            if divide_by(context, quotient, upper, upper, used, &divisor):
                 return FAILED
             clear(upper + power.n, used - power.n)
             copy(x + power.chunks, quotient, trimmed(quotient, used - power.n + 1))
@@ -104,12 +111,14 @@ cdef Status join_level(Context *context, limb *x, Py_ssize_t n, const Power *pow
     cdef Mark mark = context.scratch
     cdef limb *product = take(context, power.chunks + power.n)
     cdef Py_ssize_t size, high
-    if not product:
+    cdef Multiplier by_power
+    if not product or make_multiplier(context, &by_power, power.limbs, power.n, power.chunks,
+                                      nodes(n, power) > 1):
         return FAILED
     while n > power.chunks:
         size = min(n, 2 * power.chunks)
         high = trimmed(x + power.chunks, size - power.chunks)
-        if multiply(context, product, x + power.chunks, high, power.limbs, power.n):
+        if multiply_by(context, product, x + power.chunks, high, &by_power):
             return FAILED
         clear(x + power.chunks, high)
         add(x + power.zeros, x + power.zeros, size - power.zeros, product, high + power.n)

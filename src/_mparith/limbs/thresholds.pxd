@@ -9,6 +9,12 @@ cdef struct Thresholds:
     Py_ssize_t folded_divide
     Py_ssize_t folded_remainder
     Py_ssize_t recursive_divide
+    Py_ssize_t newton_inverse
+    Py_ssize_t newton_divide
+    Py_ssize_t reused_divide
+    Py_ssize_t half_gcd
+    Py_ssize_t recursive_gcd
+    Py_ssize_t recursive_gcdext
     Py_ssize_t recursive_to_radix
     Py_ssize_t recursive_from_radix
 

@@ -1,6 +1,26 @@
 """Load the thresholds of the kernels in use, and let tuning and tests move them."""
 from _mparith.kernels.select import chosen
-from _mparith.limbs.tuned import SMALLEST, TUNED
+from _mparith.limbs.tuned import TUNED
+
+# The least value with which each algorithm is still correct.
+SMALLEST = {
+    "karatsuba_mul": 4,
+    "karatsuba_sqr": 4,
+    "fft_mul": 1,
+    "fft_sqr": 1,
+    "ntt_product": 1,
+    "folded_divide": 2,
+    "folded_remainder": 1,
+    "recursive_divide": 4,
+    "newton_inverse": 4,
+    "newton_divide": 2,
+    "reused_divide": 2,
+    "half_gcd": 5,
+    "recursive_gcd": 4,
+    "recursive_gcdext": 4,
+    "recursive_to_radix": 2,
+    "recursive_from_radix": 2,
+}
 
 
 def current() -> dict[str, int]:

@@ -85,13 +85,14 @@ cdef inline void transpose_points(Complex *v) noexcept nogil:
         v[j] = Complex(re[j], im[j])
 
 
-cdef inline const double *leaves(Job job, Complex *data, const Complex *other, int count,
+cdef inline const double *leaves(Job job, Complex *data, const Complex *other, size_t vectors,
                                  const double *twiddles) noexcept nogil:
     cdef Complex v[8]
     cdef Complex w[7]
     cdef const Complex *lane_twiddles
     cdef int j
-    for _ in range(count):
+    cdef const Complex *stop = data + vectors
+    while data != stop:
         lane_twiddles = <const Complex *>(twiddles + twiddle_room(LANES))
         for j in range(LANES):
             v[j] = data[j]
@@ -112,26 +113,26 @@ cdef inline const double *leaves(Job job, Complex *data, const Complex *other, i
     return twiddles
 
 
-cdef const double *any_leaves(Job job, Complex *data, const Complex *other, int count,
+cdef const double *any_leaves(Job job, Complex *data, const Complex *other, size_t vectors,
                               const double *twiddles) noexcept nogil:
     if job == FORWARD:
-        return leaves(FORWARD, data, other, count, twiddles)
+        return leaves(FORWARD, data, other, vectors, twiddles)
     if job == SQUARE:
-        return leaves(SQUARE, data, other, count, twiddles)
-    return leaves(MULTIPLY, data, other, count, twiddles)
+        return leaves(SQUARE, data, other, vectors, twiddles)
+    return leaves(MULTIPLY, data, other, vectors, twiddles)
 
 
 cdef const double *descend(Job job, Complex *data, const Complex *other, size_t vectors,
                            const double *twiddles) noexcept nogil:
     # Returns the twiddles of the next block.
     if vectors == LANES:
-        return any_leaves(job, data, other, 1, twiddles)
+        return any_leaves(job, data, other, vectors, twiddles)
     cdef int k, radix = pass_radix(vectors * LANES, LANES)
     cdef size_t stride = vectors >> 2 if radix == 4 else vectors // radix
     cdef const double *below = twiddles + twiddle_room(radix)
     any_pass(data, stride, radix, twiddles, False)
     if stride == LANES:
-        below = any_leaves(job, data, other, radix, below)
+        below = any_leaves(job, data, other, vectors, below)
     else:
         for k in range(radix):
             below = descend(job, data + k * stride, other + k * stride, stride, below)

@@ -1,0 +1,8 @@
+from _mparith.limbs.cofactors cimport Matrix
+from _mparith.limbs.context cimport Context, Status
+from _mparith.limbs.lehmer cimport Pair
+
+
+# Take the steps of Euclid's algorithm that the limbs from `skip` up can predict, recorded in m.
+# That removes up to half of those limbs, and leaves both numbers positive if they were.
+cdef Status reduce_by_top(Context *context, Pair *pair, Matrix *m, Py_ssize_t skip) noexcept nogil

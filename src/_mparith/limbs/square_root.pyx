@@ -1,0 +1,123 @@
+"""Square roots by Newton's step from the root of the top half, carrying the remainder along.
+
+If the top half has root t and remainder r, the root's low half is r / 2t, with the next quarter
+of the number brought down. That is right or 1 too large, and subtracting its square tells which.
+The whole costs a little more than one division of the same size.
+
+P. Zimmermann, "Karatsuba Square Root", INRIA research report 3805, 1999.
+"""
+from libc.math cimport sqrt
+from libc.stdint cimport int64_t
+
+from _mparith.bits.pair cimport pair_below, sub_pair
+from _mparith.bits.word cimport LIMB_MAX, div64, leading_zeros, mul64
+from _mparith.kernels.select cimport kernels
+from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
+from _mparith.limbs.divide_long cimport divide_long
+from _mparith.limbs.divide_newton cimport Inverse, divide_newton, make_inverse
+from _mparith.limbs.linear cimport (
+    add_1, add_n, clear, compare_n, complement, copy, shift_left, shift_right, sub, sub_1,
+    trimmed,
+)
+from _mparith.limbs.multiply cimport multiply
+from _mparith.limbs.thresholds cimport thresholds
+
+
+cdef inline limb root_of_pair(limb *x) noexcept nogil:
+    # Replaces x[:2] >= B**2 / 4 by the remainder. The guess is above the root by a relative 2**-49
+    # at most, in any rounding mode; one step of Heron's leaves it right or 1 too large.
+    cdef double rough = sqrt(<double><int64_t>(x[1] >> 2))
+    cdef limb guess = (<limb><int64_t>(rough * 2.0 ** 31) << 2) + (1 << 14), s, hi, lo
+    if guess >> 63 == 0:
+        guess = LIMB_MAX
+    s = guess
+    if x[1] < guess:
+        s = min(div64(x[1], x[0], guess)[0], guess)
+        s += (guess - s) >> 1
+    hi, lo = mul64(s, s)
+    if pair_below(x[1], x[0], hi, lo):
+        s -= 1
+        hi, lo = mul64(s, s)
+    x[1], x[0] = sub_pair(x[1], x[0], hi, lo)
+    return s
+
+
+cdef inline Status low_half(Context *context, limb *q, Py_ssize_t qn, limb *u, const limb *t,
+                            Py_ssize_t tn) noexcept nogil:
+    # q[:qn], u[:tn + 1] = divmod(u[:qn + tn + 1], 2t), but with q at most B**qn - 1.
+    cdef limb low_bit = shift_right(u, u, qn + tn + 1, 1) >> 63, top = 0
+    cdef Mark mark = context.scratch
+    cdef Inverse inverse
+    if compare_n(u + qn, t, tn) == 0:
+        clear(q, qn)
+        complement(q, q, qn)
+        clear(u + qn, tn - qn)
+        top = add_n(u, u, t, tn)
+    elif tn == 1:
+        q[0], u[0] = div64(u[1], u[0], t[0])
+    elif qn < thresholds.newton_divide:
+        if divide_long(context, q, qn, u, t, tn):
+            return FAILED
+    else:
+        if (make_inverse(context, &inverse, t, tn, qn, 1)
+                or divide_newton(context, q, qn, u, &inverse, True)):
+            return FAILED
+        release(context, mark)
+    u[tn] = 2 * top + add_n(u, u, u, tn)
+    u[0] |= low_bit
+    return OK
+
+
+cdef Status normalized_root(Context *context, limb *s, limb *x, Py_ssize_t n,
+                            bint remainder) noexcept nogil:
+    # s[:n] = isqrt(x[:2n]), for x >= B**2n / 4. The remainder, if wanted, replaces x[:n + 1].
+    if n == 1:
+        s[0] = root_of_pair(x)
+        return OK
+    cdef Py_ssize_t low = n // 2, high = n - low
+    if (normalized_root(context, s + low, x + 2 * low, high, True)
+            or low_half(context, s, low, x + low, s + low, high)):
+        return FAILED
+
+    # The square's top limb is from 0 to 2 above this, which nearly always settles the sign.
+    cdef limb square_top = mul64(s[low - 1], s[low - 1])[0], rest_top = x[2 * low - 1]
+    if not remainder:
+        if trimmed(x + 2 * low, n + 1 - 2 * low) or rest_top > square_top and rest_top - square_top > 2:
+            return OK
+        if rest_top < square_top:
+            sub_1(s, s, n, 1)
+            return OK
+
+    cdef Mark mark = context.scratch
+    cdef limb *square = take(context, 2 * low)
+    if not square or multiply(context, square, s, low, s, low):
+        return FAILED
+    if sub(x, x, n + 1, square, 2 * low):
+        sub_1(s, s, n, 1)
+        x[n] += kernels.addmul_1(x, s, n, 2)
+        add_1(x, x, n + 1, 1)
+    release(context, mark)
+    return OK
+
+
+cdef Status square_root(Context *context, limb *s, limb *r, const limb *x,
+                        Py_ssize_t xn) noexcept nogil:
+    cdef Py_ssize_t n = (xn + 1) // 2, odd = xn & 1
+    cdef int bits = leading_zeros(x[xn - 1]) & ~1, root_bits = bits // 2 + 32 * odd
+    cdef Mark mark = context.scratch
+    cdef limb *scaled = take(context, 2 * n + 1)
+    if not scaled:
+        return FAILED
+    scaled[0] = 0
+    shift_left(scaled + odd, x, xn, bits)
+    if normalized_root(context, s, scaled, n, r != NULL):
+        return FAILED
+    cdef limb dropped = s[0] & ((<limb>1 << root_bits) - 1)
+    if r:
+        # Dropping d from the root adds 2sd - d**2 to the remainder; the shift removes the d**2.
+        scaled[n + 1] = add_1(scaled + n, scaled + n, 1, kernels.addmul_1(scaled, s, n, 2 * dropped))
+        shift_right(scaled, scaled + odd, n + 2 - odd, bits)
+        copy(r, scaled, n + 1)
+    shift_right(s, s, n, root_bits)
+    release(context, mark)
+    return OK

@@ -1,0 +1,127 @@
+"""Measure the thresholds on this machine, and rewrite their table. Rebuild afterwards.
+
+Each candidate value is timed on one basket of sizes that spans all the candidates, and the value
+with the least total loss wins. That is steadier than hunting for the point where two curves cross.
+"""
+
+import argparse
+import math
+import os
+import random
+import runpy
+import subprocess
+import sys
+import timeit
+from dataclasses import dataclass
+from pathlib import Path
+
+import mparith
+from _mparith.kernels import select
+from _mparith.limbs import thresholds
+
+TABLE = Path(__file__).parent.parent / "src/_mparith/limbs/tuned.py"
+HEADER = '"""The thresholds of each kernel set, in limbs, as measured by tools/tune.py."""'
+NEVER = 2**30
+ROUNDS = 15
+TURN_SECONDS = 0.0002
+
+
+@dataclass(frozen=True)
+class Experiment:
+    statement: str  # on a and b, and on text, which is a in decimal
+    least: int
+    greatest: int
+    a_scale: float = 1  # operand lengths, in units of the size that the threshold compares
+    b_scale: float = 1
+    reach: float = 1.3  # how far past the greatest candidate the basket goes
+    without: tuple[str, ...] = ()  # later algorithms that would hide this one
+
+
+# In order: each may rely on those before it.
+EXPERIMENTS = {
+    "karatsuba_mul": Experiment("a * b", 12, 80, without=("fft_mul",)),
+    "karatsuba_sqr": Experiment("a * a", 20, 140, without=("fft_sqr",)),
+    "fft_mul": Experiment("a * b", 22, 1500),
+    "fft_sqr": Experiment("a * a", 22, 1500),
+    "ntt_product": Experiment("a * b", 8000, 62_000, 0.5, 0.5, reach=1),
+    "folded_divide": Experiment("a // b", 3, 30, b_scale=0),
+    "folded_remainder": Experiment("a % b", 4, 40, b_scale=0),
+    "recursive_divide": Experiment("divmod(a, b)", 6, 80, 2, without=("newton_divide",)),
+    "newton_inverse": Experiment("divmod(a, b)", 12, 600, 8, 4, reach=2),
+    "newton_divide": Experiment("divmod(a, b)", 40, 4000, 2),
+    "reused_divide": Experiment("divmod(a, b)", 16, 2000, 12),
+    "recursive_to_radix": Experiment("str(a)", 4, 120, reach=3),
+    "recursive_from_radix": Experiment("Integer(text)", 6, 200, reach=3),
+    "half_gcd": Experiment("gcd(a, b)", 24, 400, 6, 6, reach=1),
+    "recursive_gcd": Experiment("gcd(a, b)", 60, 1500),
+    "recursive_gcdext": Experiment("gcdext(a, b)", 30, 1000),
+}
+
+
+def spread(least: float, greatest: float, count: int) -> list[int]:
+    return sorted({round(least * (greatest / least) ** (i / (count - 1))) for i in range(count)})
+
+
+def timer_for(experiment: Experiment, size: int) -> tuple[timeit.Timer, int]:
+    source = random.Random(size)
+    a, b = (
+        mparith.Integer(source.getrandbits(64 * max(round(size * scale), 1) - source.randrange(60)))
+        for scale in (experiment.a_scale, experiment.b_scale)
+    )
+    names = vars(mparith) | {"a": a, "b": b, "text": str(a) * ("text" in experiment.statement)}
+    timer = timeit.Timer(experiment.statement, globals=names)
+    return timer, max(1, int(TURN_SECONDS / min(timer.repeat(3, 1))))
+
+
+def best_threshold(name: str, experiment: Experiment) -> int:
+    """Leaves the thresholds as they were."""
+    before = thresholds.current()
+    thresholds.override(**dict.fromkeys(experiment.without, NEVER))
+    count = min(24, 2 + round(6 * math.log2(experiment.greatest / experiment.least)))
+    loss = dict.fromkeys(spread(experiment.least, experiment.greatest, count), 0.0)
+    for size in spread(experiment.least * 1.04, experiment.greatest * experiment.reach, count + 3):
+        timer, loops = timer_for(experiment, size)
+        best = dict.fromkeys(loss, math.inf)
+        for _ in range(ROUNDS if loops > 1 else 3):
+            for candidate in best:
+                thresholds.override(**{name: candidate})
+                best[candidate] = min(best[candidate], timer.timeit(loops))
+        for candidate, seconds in best.items():
+            loss[candidate] += math.log(seconds)
+    thresholds.override(**before)
+    return min(loss, key=loss.__getitem__)
+
+
+def write_table(kernels: str, values: dict[str, int]) -> None:
+    table = runpy.run_path(str(TABLE))["TUNED"]
+    table[kernels] |= values
+    lines = [HEADER, "", "TUNED = {"]
+    for name, row in table.items():
+        lines += [f'    "{name}": {{', *(f'        "{k}": {v},' for k, v in row.items()), "    },"]
+    TABLE.write_text("\n".join([*lines, "}", ""]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="thresholds to measure; default all")
+    names = parser.parse_args().names
+    if unknown := set(names) - set(EXPERIMENTS):
+        parser.error(f"unknown thresholds {sorted(unknown)}; choose from {list(EXPERIMENTS)}")
+    if not os.environ.get("MPARITH_KERNELS"):
+        for kernels in select.available:
+            environment = os.environ | {"MPARITH_KERNELS": kernels}
+            subprocess.run([sys.executable, *sys.argv], env=environment, check=True)
+        return
+
+    mparith.set_defaults(threads=1)
+    found = {}
+    for name, experiment in EXPERIMENTS.items():
+        if not names or name in names:
+            found[name] = best_threshold(name, experiment)
+            print(f"{select.chosen:9}{name:22}{thresholds.current()[name]:6} -> {found[name]}")
+            thresholds.override(**found)
+    write_table(select.chosen, found)
+
+
+if __name__ == "__main__":
+    main()
