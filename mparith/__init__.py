@@ -20,3 +20,10 @@ __all__ = [
     "set_defaults",
 ]
 __version__ = info()["version"]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, to keep importing quick.
+    if name in ("bits", "random"):
+        return getattr(__import__(f"{__name__}.{name}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -127,3 +127,8 @@ def test_threads_from_the_environment():
 
 def test_importing_does_not_load_numpy():
     assert output_of("import mparith, sys; print('numpy' in sys.modules)") == "False"
+
+
+def test_submodules_load_on_first_use():
+    code = "import mparith; print(mparith.bits.add8(255, 1), mparith.random.PCG.__name__)"
+    assert output_of(code) == "(0, 1) PCG"

@@ -21,6 +21,7 @@ foreach name : [
   'power',
   'power_mod',
   'radix',
+  'ring',
   'square_root',
   'thresholds',
   'transform',
