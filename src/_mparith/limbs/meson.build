@@ -22,6 +22,7 @@ foreach name : [
   'power_mod',
   'radix',
   'ring',
+  'sieve',
   'square_root',
   'thresholds',
   'transform',
