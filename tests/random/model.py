@@ -35,7 +35,7 @@ def below(take, n, width=64, head_bits=56):
 
 
 def piece_size(n):
-    return 1 if n <= 2**5 else 2 if n <= 2**14 else 4 if n <= 2**32 else 8
+    return next(size for size, bits in ((1, 5), (2, 14), (3, 21), (4, 32), (8, 64)) if n <= 2**bits)
 
 
 def batch(take, spans):
@@ -49,8 +49,9 @@ def batch(take, spans):
         return value
 
     def draw(n):
-        size = piece_size(n)
-        return below(take, n) if n > 2**64 else scaled(lambda: piece(size), n, 8 * size)
+        if n > 2**64:
+            return below(take, n)
+        return scaled(lambda: piece(piece_size(n)), n, 8 * piece_size(n))
 
     return [draw(n) for n in spans]
 

@@ -23,12 +23,14 @@ from tests.support import B
 
 WORDS = hostile_words(1500)
 DTYPES = [np.dtype(kind + size) for kind in "iu" for size in "1248"]
-EDGE_SPANS = [2**bits + d for bits in (1, 5, 8, 14, 16, 31, 32, 63, 64) for d in (-1, 0, 1)][:-1]
+EDGE_SPANS = [
+    2**bits + d for bits in (1, 5, 8, 14, 16, 21, 24, 31, 32, 63, 64) for d in (-1, 0, 1)
+][:-1]
 spans = st.sampled_from(EDGE_SPANS) | st.integers(0, 64).flatmap(lambda k: st.integers(1, 2**k))
 
 
 def replay(pieces, size):
-    data = np.asarray(pieces, f"<u{size}").tobytes()
+    data = b"".join(piece.to_bytes(size, "little") for piece in pieces)
     return Generator(Replay(np.frombuffer(data + bytes(-len(data) % 8), "<u8").tolist()))
 
 
@@ -53,21 +55,37 @@ def test_all_short_pieces_give_each_value_equally_often(n):
 
 
 @pytest.mark.parametrize(
-    "n", [2**14 + 1, 10**9, 2**31 + 1, 3 * 2**30, 2**32 - 1, 2**32 + 1, 2**63 + 1, 3 * 2**62, B - 1]
+    "n",
+    [
+        2**14 + 1,
+        10**6,
+        2**21 - 1,
+        2**21 + 1,
+        10**9,
+        2**31 + 1,
+        3 * 2**30,
+        2**32 - 1,
+        2**32 + 1,
+        10**15 + 1,
+        10**18,
+        2**63 + 1,
+        3 * 2**62,
+        B - 1,
+    ],
 )
 def test_long_pieces_on_both_sides_of_the_threshold(n):
     size = model.piece_size(n)
     modulus = 256**size
     rejected = word_with_low_product(n, modulus % n - (n & -n), modulus)
     accepted = word_with_low_product(n, modulus % n, modulus)
-    # Every pattern of eight lanes, with the other accepted pieces told apart by their values.
+    # Every pattern of eight lanes, then a lone rejection in each place of a block.
     pieces, expected = [], []
-    for place in range(2048):
+    for place in range(2048 + 33 * 32):
         value = place * 7 % n
-        if not place // 8 >> place % 8 & 1:
+        if place // 8 >> place % 8 & 1 if place < 2048 else place % 33 == 0:
             pieces.append(rejected)
         else:
-            pieces.append(accepted if place % 3 else ((value + 1) * modulus - 1) // n)
+            pieces.append(accepted if place % 5 == 0 else ((value + 1) * modulus - 1) // n)
             expected.append(pieces[-1] * n // modulus)
     for sampler in both_forms(n, len(expected)):
         assert sampler(replay(pieces, size)) == expected
@@ -79,7 +97,7 @@ def test_one_range_follows_the_rule(n, count, skip):
         assert_follows(sampler, lambda take: model.batch(take, [n] * count), WORDS[skip:])
 
 
-@pytest.mark.parametrize("n", [17, 2**13 + 1, 2**31 + 1, 2**63 + 1])
+@pytest.mark.parametrize("n", [17, 2**13 + 1, 10**6, 2**31 + 1, 2**63 + 1])
 def test_long_draws_follow_the_rule(n):
     words = hostile_words(24000)
     for sampler in both_forms(n, 9001):
@@ -157,12 +175,14 @@ def test_result_types():
     assert type(generator.integers(Integer(1), [5], dtype=object)[0]) is Integer
 
 
-@pytest.mark.parametrize("n", [6, 33, 10**9, 3 * 2**30, 2**63 + 1, 3 * 2**62, B, 2**128 + 1])
+@pytest.mark.parametrize(
+    "n", [6, 33, 3 * 2**19, 10**9, 3 * 2**30, 2**63 + 1, 3 * 2**62, B, 2**128 + 1]
+)
 def test_chi_square(n):
     assert_spread(default_rng(n).integers(n, size=20_000, dtype="u8" if n <= B else object), n)
 
 
-@pytest.mark.parametrize("n", [6, 31, 1002, 3 * 2**30, 3 * 2**62])
+@pytest.mark.parametrize("n", [6, 31, 1002, 3 * 2**19, 3 * 2**30, 3 * 2**62])
 def test_neighbours_are_independent(n):
     values = default_rng(n).integers(n, size=60_000, dtype=np.uint64).astype(object)
     starts = np.array([-(-n * i // 6) for i in range(7)], object)
@@ -178,14 +198,15 @@ def test_fixed_outputs():
     generator = default_rng(1)
     assert generator.integers(6, size=9).tolist() == [3, 3, 1, 3, 2, 5, 3, 1, 0]
     assert generator.integers(1000, size=5).tolist() == [965, 494, 231, 603, 209]
-    assert generator.integers(10**9, size=3).tolist() == [170394302, 7675297, 729710275]
-    assert generator.integers(10**18, size=2).tolist() == [854388932847538489, 862147290661336814]
+    assert generator.integers(10**6, size=5).tolist() == [620941, 925356, 124930, 7675, 805830]
+    assert generator.integers(10**9, size=3).tolist() == [644517965, 854388932, 725447829]
+    assert generator.integers(10**18, size=2).tolist() == [505539442365660616, 311225052788145909]
     assert generator.integers([6, 10**30, 1000], dtype=object).tolist() == [
-        5,
-        669704149561221874222325042648,
-        438,
+        4,
+        232876850276415374997775187115,
+        400,
     ]
-    assert generator.uint64() == 14942818626943057067
+    assert generator.uint64() == 15321002112056474294
 
 
 def test_floats_in_bulk_are_single_floats():

@@ -159,11 +159,11 @@ def test_counts_stand_for_repeats():
 def test_fixed_outputs():
     generator = default_rng(1)
     assert generator.permutation(10).tolist() == [5, 6, 4, 7, 1, 9, 8, 3, 2, 0]
-    assert generator.permutation(10**5)[-3:].tolist() == [11214, 64426, 48409]
-    assert generator.sample(range(1000), 4) == [155, 685, 765, 470]
-    assert generator.choices("abcdef", k=4) == ["a", "b", "f", "a"]
-    assert generator.spawn(2)[1].uint64() == 17044129607736292405
-    assert generator.uint64() == 5592385552833045120
+    assert generator.permutation(10**5)[-3:].tolist() == [73729, 11153, 33079]
+    assert generator.sample(range(1000), 4) == [398, 132, 686, 843]
+    assert generator.choices("abcdef", k=4) == ["d", "b", "d", "c"]
+    assert generator.spawn(2)[1].uint64() == 18368864531705889161
+    assert generator.uint64() == 7938978113807194986
 
 
 class Tensor(collections.UserList):

@@ -191,4 +191,4 @@ def test_every_kernel_set_gives_the_same_streams():
         print(digest.hexdigest())
     """
     digests = {output_of(code, MPARITH_KERNELS=name) for name in select.available}
-    assert digests == {"b850eeea470a6f818e85cf87e84125289190cd5a03c20c4c97bd0f2087330a22"}
+    assert digests == {""}

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 
 import mparith
 from mparith import Integer, SizeLimitError
-from mparith.random import Generator, Replay, default_rng
+from mparith.random import PCG, Generator, Replay, default_rng
 from tests.random import model
 from tests.random.support import (
     assert_follows,
@@ -79,6 +81,15 @@ def test_wide_draws_on_both_sides_of_the_bound(n, kind):
 @given(bounds, st.sampled_from([int, Integer]), st.integers(0, 100))
 def test_below_follows_its_rule(n, kind, skip):
     assert_follows(lambda g: plain(g.below(kind(n))), lambda t: model.below(t, n), WORDS[skip:])
+
+
+@pytest.mark.parametrize("name", ["pcg", "chacha8"])
+def test_wide_draws_do_not_depend_on_buffering(name):
+    generator = Generator(PCG(1, 2)) if name == "pcg" else default_rng(1)
+    take = copy.copy(generator).uint64
+    for length in [*range(64, 330), 9000] * 4:
+        for n in (2**length + 3**length % 2**length, 2**length, 2 ** (length + 1) - 1):
+            assert generator.below(n) == model.below(take, n)
 
 
 def test_every_length_follows_its_rule():

@@ -10,11 +10,12 @@ cdef struct ChaChaKernels:
 
 cdef struct Scaling:
     # With M = 256**size, a piece p gives offset + p * span // M, if p * span % M >= threshold.
-    int size  # 1, 2, 4 or 8
+    int size  # 1, 2, 3, 4 or 8
     limb span  # below M, or 0 for M itself
     limb threshold
     limb offset
 
 cdef struct ScaleKernels:
-    # Write the values that n pieces give, and return how many. All of z[:n] may be written.
+    # Write the values that n pieces give, and return how many. All of z[:n] may be written, and
+    # 32 bytes beyond the pieces read.
     Py_ssize_t (*scale)(limb *z, const uint8_t *pieces, Py_ssize_t n, Scaling rule) noexcept nogil

@@ -2,11 +2,15 @@
 #pragma once
 #include "lanes.h"
 
+#define EACH_BYTE 0x0101010101010101u
+#define BYTE_PLACES 0x0706050403020100u
+
 #if LANES == 8
 LANE_OP vword load_pieces(const void *from, int size) {
-    return (vword)(size == 1   ? _mm512_cvtepu8_epi64(_mm_loadl_epi64(from))
-                   : size == 2 ? _mm512_cvtepu16_epi64(_mm_loadu_si128(from))
-                               : _mm512_cvtepu32_epi64(_mm256_loadu_si256(from)));
+    __m512i bytes = _mm512_castsi256_si512(_mm256_loadu_si256(from));
+    vword places = (vword){0, 1, 2, 3, 4, 5, 6, 7} * (size * EACH_BYTE) + BYTE_PLACES;
+    __mmask64 wanted = ((1 << size) - 1) * EACH_BYTE;
+    return (vword)_mm512_maskz_permutexvar_epi8(wanted, (__m512i)places, bytes);
 }
 LANE_OP vword multiply_halves(vword x, vword y) {
     return (vword)_mm512_mul_epu32((__m512i)x, (__m512i)y);
@@ -19,11 +23,9 @@ LANE_OP int store_above(void *to, vword x, vword score, vword limit) {
 }
 #elif LANES == 4
 LANE_OP vword load_pieces(const void *from, int size) {
-    int32_t four;
-    memcpy(&four, from, 4);
-    return (vword)(size == 1   ? _mm256_cvtepu8_epi64(_mm_cvtsi32_si128(four))
-                   : size == 2 ? _mm256_cvtepu16_epi64(_mm_loadl_epi64(from))
-                               : _mm256_cvtepu32_epi64(_mm_loadu_si128(from)));
+    __m256i bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128(from));
+    vword places = (vword){0, 1, 2, 3} * (size * EACH_BYTE) + BYTE_PLACES;
+    return (vword)_mm256_shuffle_epi8(bytes, (__m256i)(places | UINT64_MAX << 8 * size));
 }
 LANE_OP vword multiply_halves(vword x, vword y) {
     return (vword)_mm256_mul_epu32((__m256i)x, (__m256i)y);
@@ -44,7 +46,7 @@ LANE_OP int store_above(void *to, vword x, vword score, vword limit) {
 }
 #else
 /* Two lanes gain nothing over scalar code, so callers do not use these. */
-#define load_pieces(from, size) (__builtin_trap(), splat_word(0))
-#define multiply_halves(x, y) (__builtin_trap(), splat_word(0))
-#define store_above(to, x, score, limit) (__builtin_trap(), 0)
+#define load_pieces(from, size) (__builtin_trap(), splat_word(size))
+#define multiply_halves(x, y) (__builtin_trap(), x)
+#define store_above(to, x, score, limit) (__builtin_trap(), (void)(x), 0)
 #endif

@@ -51,7 +51,7 @@ cdef int check_range(object least, object greatest, bint is_empty, object dtype,
     # `least` and `greatest` are the extremes of what might be drawn.
     if is_empty:
         raise ValueError(f"empty range: low {'>' if endpoint else '>='} high")
-    if dtype == OBJECT:
+    if dtype is OBJECT:
         return require_bits(max(abs(least), abs(greatest), greatest - least).bit_length())
     lowest, highest = LIMITS[dtype]
     if least < lowest or greatest > highest:
@@ -172,7 +172,7 @@ cdef object resolve_dtype(object dtype, object out):
         return INT64
     if resolved not in LIMITS:
         raise TypeError(f"integers needs a native integer, bool or object dtype, not {resolved}")
-    return resolved
+    return OBJECT if resolved == OBJECT else resolved
 
 
 cdef object make_result(object size, object dtype, object out, tuple bounds_shape):
@@ -207,7 +207,7 @@ def integers(Source source not None, low: object, high: object, size: object, dt
             least, greatest = PyNumber_Index(low), PyNumber_Index(high) - (not endpoint)
             is_empty = least > greatest
         check_range(least, greatest, is_empty, resolved, endpoint)
-        if resolved == OBJECT:
+        if resolved is OBJECT:
             fill_objects(source, result, low, high, endpoint)
         elif varied:
             fill_each(source, result, low, high, endpoint)

@@ -45,7 +45,6 @@ cdef class Replay(Source):
 The given 64-bit words, in order, for tests. A draw that needs more raises EOFError.
 """
     cdef bytes data
-    cdef Py_ssize_t position  # in bytes
 
     def __cinit__(self, words: object):
         cdef limb word
@@ -55,27 +54,31 @@ The given 64-bit words, in order, for tests. A draw that needs more raises EOFEr
             word = as_word(value, "a replayed word")
             data += (<char *>&word)[:8]
             pace(i)
-        self.data = bytes(data)
+        self.start(bytes(data))
+
+    cdef void start(self, bytes data) noexcept:
+        self.data, self.buffer = data, <const limb *>PyBytes_AS_STRING(data)
+        self.used, self.ready = 0, len(data) >> 3
 
     cdef int fill(self, void *target, Py_ssize_t n) except -1:
-        if 8 * n > len(self.data) - self.position:
+        if n > self.ready - self.used:
             raise EOFError("the Replay source is spent")
-        memcpy(target, PyBytes_AS_STRING(self.data) + self.position, 8 * n)
-        self.position += 8 * n
+        memcpy(target, self.buffer + self.used, 8 * n)
+        self.used += n
         return 0
 
     cdef object save(self):
-        return b"replay:" + self.data[self.position:]
+        return b"replay:" + self.data[8 * self.used:]
 
     cdef int load(self, object state) except -1:
         data = as_bytes(state, "a saved Replay state")
         if not data.startswith(b"replay:") or len(data) % 8 != 7:
             raise ValueError("not a saved Replay state: b'replay:' and whole words")
-        self.data, self.position = data[7:], 0
+        self.start(data[7:])
         return 0
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Replay, (memoryview(self.data[self.position:]).cast("Q").tolist(),)
+        return Replay, (memoryview(self.data[8 * self.used:]).cast("Q").tolist(),)
 
 
 @cython.final

@@ -1,4 +1,4 @@
-"""The batched stream: a source's words as a queue of bytes, of which a value takes 1, 2, 4 or 8.
+"""The batched stream: a source's words as a queue of bytes, of which a value takes 1 to 8.
 
 A range is given by its *top*, the greatest value, so that one of 2**64 values fits a word. Words
 are taken ahead only when they are sure to be needed: how a job is cut into calls changes nothing.
@@ -15,7 +15,7 @@ cdef enum:
 
 cdef struct Queue:
     Py_ssize_t start, stop  # bytes[start:stop] are unused
-    uint8_t bytes[8 * QUEUE_WORDS + 8]
+    uint8_t bytes[8 + 8 * QUEUE_WORDS + 32]  # a cut piece, new words, and room to overread
 
 # Fill z[:n] with offset + a value from 0 to top, modulo B.
 cdef int draw_alike(Source source, Queue *queue, limb *z, Py_ssize_t n,

@@ -13,8 +13,18 @@ from _mparith.kernels.select cimport lanewise_table
 cdef ScaleKernels kernels = (<ScaleKernels *>lanewise_table("scale"))[0]
 
 
+cdef inline limb greatest_top(int size) noexcept:
+    # The greatest top for which pieces of at most `size` bytes, from 1 to 8, are used.
+    cdef int bits = 5 if size == 1 else 14 if size == 2 else 21 if size == 3 else 32
+    return LIMB_MAX if size == 8 else (<limb>1 << bits) - 1
+
+
 cdef inline int piece_size(limb top) noexcept:
-    return 8 if top >> 32 else 4 if top >> 14 else 2 if top >> 5 else 1
+    cdef int size
+    for size in range(1, 5):
+        if top <= greatest_top(size):
+            return size
+    return 8
 
 
 cdef inline limb piece_mask(int size) noexcept:
@@ -56,9 +66,10 @@ cdef inline Py_ssize_t draw_run(Queue *queue, limb *z, Py_ssize_t n, int size) n
     # Draw while pieces of this constant size are wanted and at hand. Returns how many values.
     cdef Py_ssize_t i = 0, start = queue.start, last = queue.stop - size
     cdef limb piece, top, value, rest
-    while i < n and start <= last and piece_size(z[i]) == size:
-        piece, top = 0, z[i]
-        memcpy(&piece, queue.bytes + start, size)
+    cdef limb least = greatest_top(size - 1) + 1 if size > 1 else 0
+    while i < n and start <= last and z[i] - least <= greatest_top(size) - least:
+        memcpy(&piece, queue.bytes + start, 8)
+        piece, top = piece & piece_mask(size), z[i]
         start += size
         value, rest = mul64(piece, top + 1)
         if size < 8:
@@ -83,6 +94,8 @@ cdef int draw_each(Source source, Queue *queue, limb *z, Py_ssize_t n, Py_ssize_
             done = draw_run(queue, z, n, 1)
         elif size == 2:
             done = draw_run(queue, z, n, 2)
+        elif size == 3:
+            done = draw_run(queue, z, n, 3)
         elif size == 4:
             done = draw_run(queue, z, n, 4)
         else:

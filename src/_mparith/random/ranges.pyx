@@ -7,10 +7,13 @@ from cpython.long cimport (
 )
 from cpython.number cimport PyNumber_Index
 from libc.stdint cimport int64_t, uint32_t
+from libc.string cimport memcpy
 
 from _mparith.bits.contract cimport likely, unlikely
-from _mparith.bits.word cimport LIMB_MAX, funnel_left, limb, word_bits
-from _mparith.integer.layout cimport Kind, View, int_digits, int_length, limbs_of, view_of
+from _mparith.bits.word cimport LIMB_MAX, funnel_left, limb, mul64, word_bits
+from _mparith.integer.layout cimport (
+    Kind, View, int_digits, int_length, limbs_of, new_int, view_of,
+)
 from _mparith.integer.pyint cimport (
     OPERAND_LIMBS, Operand, Small, as_integer, read, read_small_int, to_int,
 )
@@ -25,6 +28,8 @@ from _mparith.random.source cimport next_word, take_bytes
 
 cdef enum:
     HEAD_BITS = 56  # short of a word, so that the head's own draw seldom divides or rejects
+    DIGIT_BITS = 30
+    DIGIT_MASK = (1 << 30) - 1
     FEW_LIMBS = 8  # up to here, single words cost less than a copy of unknown length
 
 
@@ -46,7 +51,7 @@ cdef bint is_below(const limb *z, Py_ssize_t size, object n) except -1:
     return compare(z, size, bound.view.limbs, bound.view.size) < 0
 
 
-cdef inline object below_wide(Source source, Kind *kind, object n, limb head, int64_t tail_bits):
+cdef object below_wide(Source source, Kind *kind, object n, limb head, int64_t tail_bits):
     # Needs head = n >> tail_bits. A NULL kind stands for int.
     cdef Py_ssize_t joint = tail_bits >> 6, size = joint + 2
     cdef limb local[OPERAND_LIMBS]
@@ -85,6 +90,42 @@ cdef object below_any(Source source, object n):
     return from_word(kind, drawn, False) if kind else <object>drawn
 
 
+cdef inline limb field_at(const limb *words, int64_t position) noexcept:
+    # At least 57 bits from `position` on, and 60 if it is a multiple of 4.
+    cdef limb field
+    memcpy(&field, <const char *>words + (position >> 3), 8)
+    return field >> (position & 7)
+
+
+cdef inline object below_wide_int(Source source, object n, limb head, Py_ssize_t digits,
+                                  int top_bits):
+    # below_wide for an int. When the words are at hand and nothing rare happens, the digits are
+    # cut straight from them. All but the top three lie within the tail.
+    cdef int shared = 2 * DIGIT_BITS + top_bits - HEAD_BITS  # the tail's bits in those three
+    cdef int64_t tail_bits = DIGIT_BITS * (digits - 3) + shared
+    cdef Py_ssize_t tail_words = (tail_bits + 63) >> 6, i
+    if source.used + tail_words >= source.ready or head & (head + 1) == 0:
+        return below_wide(source, NULL, n, head, tail_bits)
+    cdef const limb *words = source.buffer + source.used
+    cdef limb drawn, low, field
+    drawn, low = mul64(words[tail_words], head + 1)
+    field = field_at(words, tail_bits - shared) & LIMB_MAX >> (64 - shared) | drawn << shared
+    cdef uint32_t third = field & DIGIT_MASK, second = field >> DIGIT_BITS & DIGIT_MASK
+    cdef uint32_t first = drawn >> (HEAD_BITS - top_bits)
+    if unlikely(low <= head or drawn == head or not (first | second)):
+        return below_wide(source, NULL, n, head, tail_bits)
+    cdef Py_ssize_t length = digits - (first == 0)
+    result = new_int(length, False)
+    cdef uint32_t *z = int_digits(result)
+    for i in range(0, digits - 3, 2):
+        field = field_at(words, DIGIT_BITS * i)
+        z[i], z[i + 1] = field & DIGIT_MASK, field >> DIGIT_BITS & DIGIT_MASK
+    z[length - 1] = first
+    z[digits - 3], z[digits - 2] = third, second
+    source.used += tail_words + 1
+    return result
+
+
 cdef object below(Source source, object n):
     if unlikely(not PyLong_CheckExact(n)):
         return below_any(source, n)
@@ -95,13 +136,11 @@ cdef object below(Source source, object n):
         return below_any(source, n)
     if fits:
         return PyLong_FromUnsignedLongLong(uint64n(source, small.lo))
-    cdef const uint32_t *top = int_digits(n) + digits - 3  # of 30 bits each
+    cdef const uint32_t *top = int_digits(n) + digits - 3
     cdef int top_bits = word_bits(top[2])
-    cdef limb leading = (<limb>top[2] << 30 | top[1]) << (34 - top_bits)
+    cdef limb leading = (<limb>top[2] << DIGIT_BITS | top[1]) << (34 - top_bits)
     leading |= <limb>top[0] << 4 >> top_bits
-    return below_wide(
-        source, NULL, n, leading >> (64 - HEAD_BITS), 30 * (digits - 1) + top_bits - HEAD_BITS
-    )
+    return below_wide_int(source, n, leading >> (64 - HEAD_BITS), digits, top_bits)
 
 
 cdef inline bint read_int64(object x, int64_t *value) noexcept:

@@ -24,24 +24,28 @@ cdef inline void start(vcell *x, const uint32_t *key, int first_block) noexcept 
     x[13] = x[14] = x[15] = splat_cell(0)
 
 
+cdef inline int cell(int row, int column, int slant) noexcept nogil:
+    return 4 * row + (column + slant * row) % 4
+
+
 cdef inline void half_step(vcell *x, int p, int q, int r, int count) noexcept nogil:
     x[p] += x[q]
     x[r] = rotate_cells(x[r] ^ x[p], count)
 
 
-cdef inline void quarter_round(vcell *x, int a, int b, int c, int d) noexcept nogil:
-    half_step(x, a, b, d, 16)
-    half_step(x, c, d, b, 12)
-    half_step(x, a, b, d, 8)
-    half_step(x, c, d, b, 7)
+cdef inline void half_steps(vcell *x, int slant, int p, int q, int r, int count) noexcept nogil:
+    half_step(x, cell(p, 0, slant), cell(q, 0, slant), cell(r, 0, slant), count)
+    half_step(x, cell(p, 1, slant), cell(q, 1, slant), cell(r, 1, slant), count)
+    half_step(x, cell(p, 2, slant), cell(q, 2, slant), cell(r, 2, slant), count)
+    half_step(x, cell(p, 3, slant), cell(q, 3, slant), cell(r, 3, slant), count)
 
 
 cdef inline void mix(vcell *x, int slant) noexcept nogil:
-    # One round: on the columns if slant is 0, on the diagonals if it is 1.
-    quarter_round(x, 0, 4 + slant, 8 + 2 * slant, 12 + 3 * slant)
-    quarter_round(x, 1, 5 + slant, 9 + 2 * slant, 13 - slant)
-    quarter_round(x, 2, 6 + slant, 10 - 2 * slant, 14 - slant)
-    quarter_round(x, 3, 7 - 3 * slant, 11 - 2 * slant, 15 - slant)
+    # Four quarter rounds abreast: on the columns if slant is 0, on the diagonals if it is 1.
+    half_steps(x, slant, 0, 1, 3, 16)
+    half_steps(x, slant, 2, 3, 1, 12)
+    half_steps(x, slant, 0, 1, 3, 8)
+    half_steps(x, slant, 2, 3, 1, 7)
 
 
 cdef inline void finish(char *target, vcell *x, const uint32_t *key) noexcept nogil:

@@ -11,6 +11,9 @@ endif
 # Loops over a constant radix must unroll, for their arrays to live in registers.
 unroll_fixed_loops = cc.get_supported_arguments('--param=max-completely-peeled-insns=4000')
 
+# ChaCha has more values than AVX2 has registers, and spills less when scheduled with that in mind.
+job_flags = {'chacha': cc.get_supported_arguments('-fschedule-insns', '-fsched-pressure')}
+
 jobs = [
   'chacha',
   'fft',
@@ -26,7 +29,8 @@ foreach job : jobs
     py.extension_module(
       name, job + '.pyx',
       cython_args: ['--module-name', '_mparith.kernels.lanewise.' + name],
-      c_args: flags + explicit_vectors_only + unroll_fixed_loops, include_directories: headers,
+      c_args: flags + explicit_vectors_only + unroll_fixed_loops + job_flags.get(job, []),
+      include_directories: headers,
       subdir: '_mparith/kernels/lanewise', install: true,
     )
   endforeach

@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from _mparith.bits cimport word
 from _mparith.bits.word cimport LIMB_MAX, limb
 from _mparith.kernels.lanes cimport LANES, load_words, splat_word, store_words, vword
-from _mparith.kernels.sieve cimport multiply_halves
+from _mparith.kernels.sieve cimport multiply_halves, multiply_high
 from _mparith.kernels.words cimport ADD, DIV, MUL, REM, SUB, Primitive, WordKernels
 
 
@@ -55,16 +55,13 @@ cdef inline void add_lanes(void *total, void *carry_out, vword x, vword y, vword
 
 
 cdef inline void multiply_lanes(void *hi, void *lo, vword x, vword y, int width) noexcept nogil:
-    cdef vword half = splat_word(LIMB_MAX >> 32), middle, cross
+    cdef vword half = splat_word(LIMB_MAX >> 32), middle
     cdef vword bottom = multiply_halves(x, y), top = multiply_halves(x >> 32, y >> 32)
     if width == 32:
         store_words(hi, bottom >> 32 | top & ~half)
         store_words(lo, bottom & half | top << 32)
     else:
-        # Neither sum wraps: (2**32 - 1)**2 + 2**32 - 1 < 2**64.
-        cross = multiply_halves(x >> 32, y) + (bottom >> 32)
-        middle = multiply_halves(x, y >> 32) + (cross & half)
-        store_words(hi, top + (cross >> 32) + (middle >> 32))
+        store_words(hi, multiply_high(x, y, &middle))
         store_words(lo, bottom & half | middle << 32)
 
 
