@@ -12,7 +12,7 @@ _Pair: TypeAlias = tuple[NDArray[_Word], NDArray[_Word]]
 
 class _Add(Generic[_Word]):
     @overload
-    def __call__(self, x: _One, y: _One, carry: _One = 0) -> tuple[int, int]: ...
+    def __call__(self, x: _One, y: _One, carry: _One = 0) -> tuple[int, int]: ...  # type: ignore[overload-overlap]
     @overload
     def __call__(
         self, x: _Many, y: _Many, carry: _Many = 0, *, out: _Pair[_Word] | None = None
@@ -20,7 +20,7 @@ class _Add(Generic[_Word]):
 
 class _Sub(Generic[_Word]):
     @overload
-    def __call__(self, x: _One, y: _One, borrow: _One = 0) -> tuple[int, int]: ...
+    def __call__(self, x: _One, y: _One, borrow: _One = 0) -> tuple[int, int]: ...  # type: ignore[overload-overlap]
     @overload
     def __call__(
         self, x: _Many, y: _Many, borrow: _Many = 0, *, out: _Pair[_Word] | None = None
@@ -28,13 +28,13 @@ class _Sub(Generic[_Word]):
 
 class _Mul(Generic[_Word]):
     @overload
-    def __call__(self, x: _One, y: _One) -> tuple[int, int]: ...
+    def __call__(self, x: _One, y: _One) -> tuple[int, int]: ...  # type: ignore[overload-overlap]
     @overload
     def __call__(self, x: _Many, y: _Many, *, out: _Pair[_Word] | None = None) -> _Pair[_Word]: ...
 
 class _Div(Generic[_Word]):
     @overload
-    def __call__(self, hi: _One, lo: _One, y: _One) -> tuple[int, int]: ...
+    def __call__(self, hi: _One, lo: _One, y: _One) -> tuple[int, int]: ...  # type: ignore[overload-overlap]
     @overload
     def __call__(
         self, hi: _Many, lo: _Many, y: _Many, *, out: _Pair[_Word] | None = None
@@ -42,7 +42,7 @@ class _Div(Generic[_Word]):
 
 class _Rem(Generic[_Word]):
     @overload
-    def __call__(self, hi: _One, lo: _One, y: _One) -> int: ...
+    def __call__(self, hi: _One, lo: _One, y: _One) -> int: ...  # type: ignore[overload-overlap]
     @overload
     def __call__(
         self, hi: _Many, lo: _Many, y: _Many, *, out: NDArray[_Word] | None = None

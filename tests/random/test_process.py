@@ -191,4 +191,4 @@ def test_every_kernel_set_gives_the_same_streams():
         print(digest.hexdigest())
     """
     digests = {output_of(code, MPARITH_KERNELS=name) for name in select.available}
-    assert digests == {""}
+    assert digests == {"1f5a55e208e1e3da03f35730636b48127565c504db53588849ebacd23fed68c3"}
