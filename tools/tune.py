@@ -46,7 +46,7 @@ EXPERIMENTS = {
     "ntt_product": Experiment("a * b", 8000, 62_000, 0.5, 0.5, reach=1),
     "folded_divide": Experiment("a // b", 3, 30, b_scale=0),
     "folded_remainder": Experiment("a % b", 4, 40, b_scale=0),
-    "recursive_divide": Experiment("divmod(a, b)", 6, 80, 2, without=("newton_divide",)),
+    "recursive_divide": Experiment("divmod(a, b)", 17, 120, 2, without=("newton_divide",)),
     "newton_inverse": Experiment("divmod(a, b)", 12, 600, 8, 4, reach=2),
     "newton_divide": Experiment("divmod(a, b)", 40, 4000, 2),
     "reused_divide": Experiment("divmod(a, b)", 16, 2000, 12),

@@ -4,6 +4,9 @@ from _mparith.integer.layout cimport Kind, View
 # x ** exponent, which is a float if the exponent is negative.
 cdef object power(Kind *kind, View x, View exponent)
 
+# pow(x, -1, modulus). Needs modulus != 0.
+cdef object inverse(Kind *kind, View x, View modulus)
+
 # pow(x, exponent, modulus), as for int.
 cdef object power_mod(Kind *kind, View x, View exponent, View modulus)
 

@@ -41,29 +41,38 @@ cdef object power(Kind *kind, View x, View exponent):
     return finish(z, zn, negative)
 
 
-cdef Status residue_power(Context *context, limb *z, View x, View exponent, View modulus,
-                          bint *invertible) noexcept nogil:
-    # z is the magnitude of pow(x, exponent, modulus). Needs |modulus| > 1 and exponent != 0.
-    cdef const limb *m = modulus.limbs
-    cdef Py_ssize_t n = length(modulus)
-    cdef limb *g
-    cdef bint negative = False
-    if remainder(context, z, x.limbs, length(x), m, n):
+cdef inline void apply_signs(limb *z, bint negative, View modulus) noexcept nogil:
+    # From the magnitude of a residue to that of the representative with the modulus's sign.
+    if negative != (modulus.size < 0) and trimmed(z, length(modulus)):
+        sub_n(z, modulus.limbs, z, length(modulus))
+
+
+cdef inline Status invert_magnitude(Context *context, limb *z, bint *negative, bint *invertible,
+                                    View x, View modulus) noexcept nogil:
+    cdef limb *g = take(context, length(modulus))
+    if not g or gcd(context, g, z, negative, x.limbs, length(x), modulus.limbs, length(modulus)):
         return FAILED
-    if exponent.size < 0:
-        g = take(context, n)
-        if not g or gcd(context, g, z, &negative, z, trimmed(z, n), m, n):
-            return FAILED
-        invertible[0] = is_unit(View(g, trimmed(g, n)))
-        if not invertible[0]:
-            return OK
-    if not is_unit(exponent):
-        if modular.power_mod(context, z, z, exponent.limbs, length(exponent), m, n):
-            return FAILED
-    negative = negative != (x.size < 0) and exponent.limbs[0] & 1 != 0
-    if negative != (modulus.size < 0) and trimmed(z, n):
-        sub_n(z, m, z, n)
+    invertible[0] = g[0] == 1 and trimmed(g, length(modulus)) == 1
     return OK
+
+
+cdef object inverse(Kind *kind, View x, View modulus):
+    cdef bint negative, invertible = False
+    cdef Call call
+    z = allocate(kind, length(modulus))
+    end(&call, invert_magnitude(begin(&call), limbs_of(z), &negative, &invertible, x, modulus))
+    if not invertible:
+        raise ValueError("base is not invertible for the given modulus")
+    apply_signs(limbs_of(z), negative != (x.size < 0), modulus)
+    return finish(z, length(modulus), modulus.size < 0)
+
+
+cdef inline Status power_of_magnitude(Context *context, limb *z, View x, View exponent,
+                                      View modulus) noexcept nogil:
+    if remainder(context, z, x.limbs, length(x), modulus.limbs, length(modulus)):
+        return FAILED
+    return modular.power_mod(context, z, z, exponent.limbs, length(exponent), modulus.limbs,
+                             length(modulus))
 
 
 cdef object power_mod(Kind *kind, View x, View exponent, View modulus):
@@ -72,12 +81,15 @@ cdef object power_mod(Kind *kind, View x, View exponent, View modulus):
         raise ValueError("pow() 3rd argument cannot be 0")
     if exponent.size == 0 or is_unit(modulus):
         return modulo(kind, View(&one, 1), modulus)
-    cdef bint invertible = True
+    if exponent.size < 0:
+        inverted = inverse(kind, x, modulus)
+        if is_unit(exponent):
+            return inverted
+        x = view_of(inverted)
     cdef Call call
     z = allocate(kind, length(modulus))
-    end(&call, residue_power(begin(&call), limbs_of(z), x, exponent, modulus, &invertible))
-    if not invertible:
-        raise ValueError("base is not invertible for the given modulus")
+    end(&call, power_of_magnitude(begin(&call), limbs_of(z), x, exponent, modulus))
+    apply_signs(limbs_of(z), x.size < 0 and exponent.limbs[0] & 1 != 0, modulus)
     return finish(z, length(modulus), modulus.size < 0)
 
 

@@ -10,7 +10,7 @@ from _mparith.integer.layout cimport length, limbs_of
 from _mparith.integer.settings cimport may_exceed_limit, require_bits
 from _mparith.integer.storage cimport allocate, finish
 from _mparith.limbs.digits cimport (
-    digit_values, digits_needed, limbs_needed, read_digits, write_digits,
+    digit_values, digits_needed, limbs_needed, read_digits, write_decimal_limb, write_digits,
 )
 from _mparith.limbs.linear cimport bit_length
 
@@ -31,21 +31,29 @@ cdef struct Literal:
     bint negative
 
 
+cdef inline str signed_text(const uint8_t *digits, Py_ssize_t count, bint negative):
+    text = PyUnicode_New(count + negative, 127)
+    PyUnicode_1BYTE_DATA(text)[0] = c"-"
+    memcpy(PyUnicode_1BYTE_DATA(text) + negative, digits, count)
+    return text
+
+
 cdef str to_text(View x, int base):
-    cdef Py_ssize_t count = digits_needed(bit_length(x.limbs, length(x)), base)
     cdef uint8_t short_text[SHORT_TEXT]
     cdef uint8_t *digits = short_text
-    cdef Call call
+    cdef Py_ssize_t count
+    if base == 10 and length(x) <= 1:
+        count = 24 - write_decimal_limb(digits, x.limbs[0] if x.size else 0)
+        return signed_text(digits + 24 - count, count, x.size < 0)
+    count = digits_needed(bit_length(x.limbs, length(x)), base)
     if count > SHORT_TEXT:
         long_text = PyBytes_FromStringAndSize(NULL, count)
         digits = <uint8_t *>PyBytes_AS_STRING(long_text)
+    cdef Call call
     end(&call, write_digits(begin(&call), digits, count, x.limbs, length(x), base))
     while count > 1 and digits[0] == c"0":
         digits, count = digits + 1, count - 1
-    text = PyUnicode_New(count + (x.size < 0), 127)
-    PyUnicode_1BYTE_DATA(text)[0] = c"-"
-    memcpy(PyUnicode_1BYTE_DATA(text) + (x.size < 0), digits, count)
-    return text
+    return signed_text(digits, count, x.size < 0)
 
 
 cdef bytes to_ascii(object text):

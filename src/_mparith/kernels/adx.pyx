@@ -3,34 +3,14 @@ from cpython.pycapsule cimport PyCapsule_New
 
 from _mparith.bits.pair cimport add_pair, sub_pair
 from _mparith.bits.word cimport LIMB_MAX, div64, limb, mul64
-from _mparith.kernels.table cimport Folding, LimbKernels
+from _mparith.kernels.table cimport Folding, LimbKernels, WordMatrix
 
 ctypedef void (*Strip)(limb *z, const limb *x, Py_ssize_t n, const limb *y) noexcept nogil
 ctypedef void (*Square)(limb *z, const limb *x) noexcept nogil
 ctypedef Py_ssize_t (*Rows)(limb *q, limb *u, Py_ssize_t qn, const limb *d,
                             limb v1, limb v0) noexcept nogil
 
-cdef extern from * nogil:
-    """
-    #include <stdint.h>
-    typedef uint64_t CarryPass(uint64_t *, const uint64_t *, const uint64_t *, Py_ssize_t,
-                               uint64_t);
-    typedef uint64_t ScalePass(uint64_t *, const uint64_t *, Py_ssize_t, uint64_t);
-    typedef void Strip(uint64_t *, const uint64_t *, Py_ssize_t, const uint64_t *);
-    typedef void Square(uint64_t *, const uint64_t *);
-    typedef void Triangle(uint64_t *, const uint64_t *, Py_ssize_t);
-    typedef Py_ssize_t Rows(uint64_t *, uint64_t *, Py_ssize_t, const uint64_t *, uint64_t,
-                            uint64_t);
-    #pragma GCC visibility push(hidden)
-    extern CarryPass mparith_add_n, mparith_sub_n;
-    extern ScalePass mparith_mul_1, mparith_addmul_1, mparith_submul_1;
-    extern Strip *mparith_first_strips[], *mparith_later_strips[], *mparith_products[];
-    extern Square *mparith_squares[], *mparith_triangle_tips[];
-    extern Triangle mparith_first_triangle_strip, mparith_later_triangle_strip, mparith_diagonal;
-    extern Rows *mparith_quotient_rows[];
-    extern void mparith_fold_quotient(uint64_t *, Py_ssize_t, void *);
-    #pragma GCC visibility pop
-    """
+cdef extern nogil:
     limb mparith_add_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb carry)
     limb mparith_sub_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb borrow)
     limb mparith_mul_1(limb *z, const limb *x, Py_ssize_t n, limb y)
@@ -57,6 +37,8 @@ cdef extern from * nogil:
     # [dn - 1]: quotient_rows, given the reciprocal.
     Rows mparith_quotient_rows[]
     void mparith_fold_quotient(limb *u, Py_ssize_t n, Folding *state)
+    void mparith_times_matrix(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w)
+    void mparith_undo_matrix(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w)
 
 cdef enum:
     STRIP = 8
@@ -114,12 +96,8 @@ cdef Py_ssize_t quotient_rows(limb *q, Py_ssize_t qn, limb *u, const limb *d,
     return mparith_quotient_rows[dn - 1](q, u, qn, d, v1, v0)
 
 
-cdef void fold_quotient(limb *u, Py_ssize_t n, Folding *state) noexcept nogil:
-    mparith_fold_quotient(u, n, state)
-
-
 cdef LimbKernels kernels = LimbKernels(
     mparith_add_n, mparith_sub_n, mparith_mul_1, mparith_addmul_1, mparith_submul_1, mul, sqr,
-    quotient_rows, fold_quotient,
+    quotient_rows, mparith_fold_quotient, mparith_times_matrix, mparith_undo_matrix,
 )
 table = PyCapsule_New(&kernels, NULL, NULL)

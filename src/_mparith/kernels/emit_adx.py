@@ -255,6 +255,31 @@ def fold_quotient() -> Code:
     yield from ("2:", "dec rsi", "jns 1b", "mov [rdi], r9", f"mov {r1}, rdx", f"mov {r0}, r8")
 
 
+def matrix_pass(undo: bool) -> Code:
+    """The twins of `times_matrix` and `undo_matrix` in portable.pyx. r10 and r11 carry."""
+    m00, m01, m10, m11 = (at("rcx", field) for field in range(4))
+    x, y = "[rdi + 8*r9]", "[rsi + 8*r9]"
+    own, other = ((m11, m00), (m10, m01)) if undo else ((m00, m11), (m01, m10))
+    flip = "not rdx" if undo else ""
+    yield from ("lea rdi, [rdi + 8*rdx]", "lea rsi, [rsi + 8*rdx]", "neg rdx", "mov r9, rdx")
+    yield from (f"mov r10, {m01 if undo else 0}", f"mov r11, {m10 if undo else 0}", ".p2align 4")
+    yield from (
+        "1:",
+        f"mov rdx, {x}",
+        f"mulx r8, rax, {own[0]}",
+        flip,
+        f"mulx rbp, rbx, {other[0]}",
+    )
+    yield from (f"mov rdx, {y}", f"mulx r13, r12, {own[1]}", "add rbx, r12", "adc rbp, r13", flip)
+    yield from (f"mulx r13, r12, {other[1]}", "add rax, r12", "adc r8, r13")
+    for low, high, carry, target in (("rax", "r8", "r10", x), ("rbx", "rbp", "r11", y)):
+        yield from (f"add {low}, {carry}", f"adc {high}, 0", f"mov {carry}, {high}")
+        yield f"mov {target}, {low}"
+    yield from ("inc r9", "jnz 1b")
+    if not undo:
+        yield from ("mov [rdi], r10", "mov [rsi], r11")
+
+
 def table(name: str, bodies: list[Code | None]) -> Code:
     """One function for each body, and an array of their addresses."""
     for index, body in enumerate(bodies):
@@ -284,6 +309,8 @@ def program() -> Code:
     yield from function("later_triangle_strip", triangle_strip(adds=True))
     yield from table("triangle_tips", [triangle_tip(n) for n in widths])
     yield from function("diagonal", diagonal())
+    yield from function("times_matrix", matrix_pass(undo=False))
+    yield from function("undo_matrix", matrix_pass(undo=True))
     yield from function("fold_quotient", fold_quotient())
     yield from table("quotient_rows", [quotient_rows(n) if n > 1 else None for n in widths])
 

@@ -1,7 +1,7 @@
 """The limb kernels for any processor, on the word primitives alone."""
 from _mparith.bits.pair cimport add_pair, mul_add
 from _mparith.bits.word cimport add64, limb, mul64, sub64
-from _mparith.kernels.table cimport Folding
+from _mparith.kernels.table cimport Folding, WordMatrix
 
 
 cdef limb add_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb carry) noexcept nogil:
@@ -91,5 +91,33 @@ cdef void fold_quotient(limb *u, Py_ssize_t n, Folding *state) noexcept nogil:
     u[0], state.r1, state.r0 = q1, r1, r0
 
 
+cdef inline (limb, limb) dot(limb x, limb u, limb y, limb v, limb carry) noexcept nogil:
+    cdef limb x1, x0, y1, y0
+    x1, x0 = mul64(x, u)
+    y1, y0 = mul_add(y, v, carry)
+    return add_pair(x1, x0, y1, y0)
+
+
+cdef void times_matrix(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w) noexcept nogil:
+    cdef limb x_carry = 0, y_carry = 0, a, b
+    cdef Py_ssize_t i
+    for i in range(n):
+        a, b = x[i], y[i]
+        x_carry, x[i] = dot(a, w.m00, b, w.m10, x_carry)
+        y_carry, y[i] = dot(a, w.m01, b, w.m11, y_carry)
+    x[n], y[n] = x_carry, y_carry
+
+
+cdef void undo_matrix(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w) noexcept nogil:
+    # -y * m is ~y * m + m.
+    cdef limb x_carry = w.m01, y_carry = w.m10, a, b
+    cdef Py_ssize_t i
+    for i in range(n):
+        a, b = x[i], y[i]
+        x_carry, x[i] = dot(a, w.m11, ~b, w.m01, x_carry)
+        y_carry, y[i] = dot(b, w.m00, ~a, w.m10, y_carry)
+
+
 cdef LimbKernels portable_kernels() noexcept:
-    return LimbKernels(add_n, sub_n, mul_1, addmul_1, submul_1, mul, sqr, NULL, fold_quotient)
+    return LimbKernels(add_n, sub_n, mul_1, addmul_1, submul_1, mul, sqr, NULL, fold_quotient,
+                       times_matrix, undo_matrix)

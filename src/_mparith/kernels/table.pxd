@@ -26,6 +26,12 @@ cdef struct Folding:
     limb r1
     limb r0
 
+cdef struct WordMatrix:
+    limb m00
+    limb m01
+    limb m10
+    limb m11
+
 cdef struct LimbKernels:
     CarryPass add_n
     CarryPass sub_n
@@ -44,6 +50,11 @@ cdef struct LimbKernels:
     # Rewrite (r1, u[:n]) as u[:n] * d + (r1, r0), where the new r1 may be any limb.
     # Needs n >= 2 and r1 < d.
     void (*fold_quotient)(limb *u, Py_ssize_t n, Folding *state) noexcept nogil
+    # Both need n >= 1 and entries below 2**63.
+    # x[:n + 1], y[:n + 1] = x[:n] * m00 + y[:n] * m10, x[:n] * m01 + y[:n] * m11.
+    void (*times_matrix)(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w) noexcept nogil
+    # x[:n], y[:n] = x * m11 - y * m01, y * m00 - x * m10, modulo B**n.
+    void (*undo_matrix)(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w) noexcept nogil
 
 cdef struct LinearKernels:
     # These two repay their set-up only on long operands.

@@ -4,21 +4,14 @@ Entries are never negative and the determinant is 1, so a = m11 * a0 - m01 * b0 
 b = m00 * b0 - m10 * a0. A caller keeps only the rows that it needs, counted from the last.
 """
 from _mparith.bits.word cimport limb
+from _mparith.kernels.table cimport WordMatrix
 from _mparith.limbs.context cimport Context, Status
 
-
-cdef struct WordMatrix:
-    # Each entry is below 2**63.
-    limb m00
-    limb m01
-    limb m10
-    limb m11
 
 cdef struct Matrix:
     int first_row  # 0 to keep both rows, 1 for the last, 2 for none
     Py_ssize_t n  # every entry is padded to this length
     limb *entry[2][2]
-    limb *spare
 
 # Start from the identity, in scratch, with room for entries below B**limit.
 cdef Status open_matrix(Context *context, Matrix *m, int rows, Py_ssize_t limit) noexcept nogil

@@ -11,32 +11,23 @@ cdef Status open_matrix(Context *context, Matrix *m, int rows, Py_ssize_t limit)
         return OK
     cdef Py_ssize_t room = limit + 2
     cdef int row, column
-    m.spare = take(context, (2 * rows + 1) * room)
-    if not m.spare:
+    cdef limb *entries = take(context, 2 * rows * room)
+    if not entries:
         return FAILED
     for row in range(m.first_row, 2):
         for column in range(2):
-            m.entry[row][column] = m.spare
-            m.spare[0] = row == column
-            m.spare += room
+            m.entry[row][column] = entries
+            entries[0] = row == column
+            entries += room
     return OK
 
 
 cdef void append_words(Matrix *m, const WordMatrix *w) noexcept nogil:
-    cdef Py_ssize_t n = m.n
     cdef limb grew = 0
-    cdef limb *left
-    cdef limb *right
-    cdef limb *fresh
     cdef int row
     for row in range(m.first_row, 2):
-        left, right, fresh = m.entry[row][0], m.entry[row][1], m.spare
-        fresh[n] = kernels.mul_1(fresh, left, n, w.m00)
-        fresh[n] += kernels.addmul_1(fresh, right, n, w.m10)
-        right[n] = kernels.mul_1(right, right, n, w.m11)
-        right[n] += kernels.addmul_1(right, left, n, w.m01)
-        m.entry[row][0], m.spare = fresh, left
-        grew |= fresh[n] | right[n]
+        kernels.times_matrix(m.entry[row][0], m.entry[row][1], m.n, w)
+        grew |= m.entry[row][0][m.n] | m.entry[row][1][m.n]
     m.n += grew != 0
 
 

@@ -16,6 +16,9 @@ cdef Py_ssize_t digits_needed(int64_t bits, int base) noexcept nogil
 # A count of limbs that holds any number of this many digits.
 cdef Py_ssize_t limbs_needed(Py_ssize_t digits, int base) noexcept nogil
 
+# Write x in decimal at the end of text[:24], and return where it starts.
+cdef int write_decimal_limb(uint8_t *text, limb x) noexcept nogil
+
 # text[:count] = x[:n] in lower case, with leading zeros. Needs x < base**count.
 cdef Status write_digits(Context *context, uint8_t *text, Py_ssize_t count,
                          const limb *x, Py_ssize_t n, int base) noexcept nogil

@@ -41,6 +41,18 @@ cdef inline void write_8_decimals(uint8_t *text, limb value) noexcept nogil:
     memcpy(text, &value, 8)
 
 
+cdef int write_decimal_limb(uint8_t *text, limb x) noexcept nogil:
+    cdef limb first
+    cdef int start = 24
+    while True:
+        start -= 8
+        write_8_decimals(text + start, x % 100_000_000)
+        x //= 100_000_000
+        if not x:
+            memcpy(&first, text + start, 8)
+            return start + trailing_zeros(first & EACH_BYTE * 15 | <limb>1 << 56) // 8
+
+
 cdef inline limb read_8_decimals(const uint8_t *text) noexcept nogil:
     cdef limb value
     memcpy(&value, text, 8)

@@ -13,7 +13,7 @@ from _mparith.bits.word cimport LIMB_MAX
 from _mparith.kernels.select cimport kernels
 from _mparith.kernels.table cimport REGISTER_DIVISOR
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
-from _mparith.limbs.linear cimport add_n, compare_n, sub_1, sub_n
+from _mparith.limbs.linear cimport add_n, compare_n, fill_with_ones, sub_1, sub_n
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.reciprocal cimport divide_3_by_2, reciprocal_2
 from _mparith.limbs.thresholds cimport thresholds
@@ -68,12 +68,11 @@ cdef inline void by_rows(limb *q, Py_ssize_t qn, limb *u, const limb *d,
 cdef Status divide_block(Context *context, limb *q, Py_ssize_t qn, limb *u,
                          const limb *d, Py_ssize_t dn) noexcept nogil:
     # As divide_long, for 2 <= qn < dn.
-    cdef Py_ssize_t i, rest = dn - qn
+    cdef Py_ssize_t rest = dn - qn
     cdef limb top = 0
     if unlikely(compare_n(u + dn, d + rest, qn) == 0):
         # The guess is capped at B**qn - 1, which leaves the low half plus the divisor's top.
-        for i in range(qn):
-            q[i] = LIMB_MAX
+        fill_with_ones(q, qn)
         top = add_n(u + rest, u + rest, d + rest, qn)
     elif divide_long(context, q, qn, u + rest, d + rest, qn):
         return FAILED
@@ -92,16 +91,35 @@ cdef Status divide_block(Context *context, limb *q, Py_ssize_t qn, limb *u,
 cdef Status divide_long(Context *context, limb *q, Py_ssize_t qn, limb *u,
                         const limb *d, Py_ssize_t dn) noexcept nogil:
     require(dn >= 2 and d[dn - 1] >> 63 and compare_n(u + qn, d, dn) < 0)
-    cdef bint recursive = dn >= thresholds.recursive_divide
-    cdef Py_ssize_t n, widest = (dn + 1) // 2 if recursive else ROWS_PER_POLL
+    cdef bint in_blocks = dn > REGISTER_DIVISOR and kernels.quotient_rows != NULL
+    cdef Py_ssize_t n, widest = REGISTER_DIVISOR if in_blocks else ROWS_PER_POLL
+    if dn >= thresholds.recursive_divide:
+        in_blocks, widest = True, (dn + 1) // 2
     while qn:
-        n = qn if qn <= widest else (qn + 1) // 2 if qn < 2 * widest else widest
+        n = qn if qn <= widest else (qn + 1) // 2 if qn < widest + 2 * NARROW_BLOCK else widest
         qn -= n
-        if recursive and n >= NARROW_BLOCK:
+        if in_blocks and n >= NARROW_BLOCK:
             if divide_block(context, q + qn, n, u + qn, d, dn):
                 return FAILED
         elif charge(context, n * (dn + 10)):
             return FAILED
         else:
             by_rows(q + qn, n, u + qn, d, dn)
+    return OK
+
+
+cdef Status estimate_quotient(Context *context, limb *q, Py_ssize_t qn, limb *u,
+                              const limb *d, Py_ssize_t dn) noexcept nogil:
+    # With a divisor one limb longer than what is left of the quotient, a cut adds at most 1.
+    cdef Py_ssize_t n, cut
+    while qn:
+        cut = max(dn - qn - 1, 0)
+        u, d, dn = u + cut, d + cut, dn - cut
+        if unlikely(compare_n(u + qn, d, dn) == 0):
+            fill_with_ones(q, qn)
+            break
+        n = qn if dn <= REGISTER_DIVISOR else max(qn // 4, min(qn - 4, REGISTER_DIVISOR))
+        qn -= n
+        if divide_long(context, q + qn, n, u + qn, d, dn):
+            return FAILED
     return OK

@@ -12,7 +12,7 @@ from _mparith.bits.word cimport LIMB_MAX
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
 from _mparith.limbs.divide_long cimport divide_long
 from _mparith.limbs.linear cimport (
-    add, add_1, add_n, clear, compare_n, complement, copy, negate, sub, sub_1, sub_n,
+    add, add_1, add_n, clear, compare_n, copy, fill_with_ones, negate, sub, sub_1, sub_n,
 )
 from _mparith.limbs.multiplier cimport (
     make_multiplier, make_wrapping_multiplier, multiply_by, residual,
@@ -32,7 +32,7 @@ cdef Status invert(Context *context, limb *v, const limb *d, Py_ssize_t n) noexc
         return FAILED
     clear(u, 2 * n + 1)
     if n < thresholds.newton_inverse:
-        complement(u, u, 2 * n)
+        fill_with_ones(u, 2 * n)
         if divide_long(context, v, n + 1, u, d, n):
             return FAILED
         release(context, mark)

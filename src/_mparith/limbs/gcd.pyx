@@ -5,13 +5,16 @@ cofactors of a0 that lie nearest to zero are m11 and -m10.
 """
 from _mparith.bits.pair cimport pair_below, sub_pair
 from _mparith.bits.word cimport funnel_left, funnel_right, rem64, trailing_zeros
+from _mparith.kernels.table cimport WordMatrix
 from _mparith.limbs.cofactors cimport Matrix, open_matrix
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
 from _mparith.limbs.divide cimport remainder
+from _mparith.limbs.divide_short cimport remainder_1
 from _mparith.limbs.half_gcd cimport reduce_by_top
 from _mparith.limbs.lehmer cimport Pair, lehmer
 from _mparith.limbs.linear cimport compare_n, copy, copy_padded
 from _mparith.limbs.thresholds cimport thresholds
+from _mparith.limbs.word_euclid cimport finish_words
 
 
 cdef inline limb odd_gcd(limb a, limb b) noexcept nogil:
@@ -54,6 +57,16 @@ cdef (limb, limb) gcd_of_pairs(limb a1, limb a0, limb b1, limb b0) noexcept nogi
     return funnel_left(b1, b0, twos), b0 << twos
 
 
+cdef inline void gcd_of_words(limb *g, limb *s, bint *negative, limb a, limb b) noexcept nogil:
+    cdef WordMatrix w
+    if not s:
+        g[0] = gcd_of_pairs(0, a, 0, b)[1] if a else b
+        return
+    w, g[0] = finish_words(a or b, b)
+    negative[0] = w.m11 > w.m10
+    s[0] = min(w.m11, w.m10)
+
+
 cdef Status reduce_pair(Context *context, Pair *pair, Matrix *m, Py_ssize_t target) noexcept nogil:
     # Until the pair has at most `target` limbs, or Euclid's algorithm is over.
     cdef bint extended = m.first_row < 2
@@ -69,6 +82,9 @@ cdef Status reduce_pair(Context *context, Pair *pair, Matrix *m, Py_ssize_t targ
 
 cdef Status gcd(Context *context, limb *g, limb *s, bint *negative, const limb *a, Py_ssize_t an,
                 const limb *b, Py_ssize_t bn) noexcept nogil:
+    if bn == 1:
+        gcd_of_words(g, s, negative, remainder_1(a, an, b[0]) if an > 1 else a[0] if an else 0, b[0])
+        return OK
     cdef Mark mark = context.scratch
     cdef Matrix m
     cdef Pair pair
@@ -87,8 +103,8 @@ cdef Status gcd(Context *context, limb *g, limb *s, bint *negative, const limb *
     if s:
         negative[0] = compare_n(m.entry[1][1], m.entry[1][0], m.n) > 0
         copy_padded(s, bn, m.entry[1][not negative[0]], m.n)
-    elif pair.n == 1 and x[0]:
-        y[0] = gcd_of_pairs(0, x[0], 0, y[0])[1]
+    elif pair.n == 1:
+        gcd_of_words(y, NULL, NULL, x[0], y[0])
     copy_padded(g, bn, y, pair.n)
     release(context, mark)
     return OK

@@ -27,6 +27,10 @@ cdef inline void clear(limb *z, Py_ssize_t n) noexcept nogil:
         memset(z, 0, n * sizeof(limb))
 
 
+cdef inline void fill_with_ones(limb *z, Py_ssize_t n) noexcept nogil:
+    memset(z, 255, n * sizeof(limb))
+
+
 cdef inline void copy_padded(limb *z, Py_ssize_t zn, const limb *x, Py_ssize_t xn) noexcept nogil:
     copy(z, x, xn)
     clear(z + xn, zn - xn)

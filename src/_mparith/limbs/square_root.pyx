@@ -13,14 +13,18 @@ from _mparith.bits.pair cimport pair_below, sub_pair
 from _mparith.bits.word cimport LIMB_MAX, div64, leading_zeros, mul64
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
-from _mparith.limbs.divide_long cimport divide_long
+from _mparith.limbs.divide_long cimport divide_long, estimate_quotient
 from _mparith.limbs.divide_newton cimport Inverse, divide_newton, make_inverse
 from _mparith.limbs.linear cimport (
-    add_1, add_n, clear, compare_n, complement, copy, shift_left, shift_right, sub, sub_1,
-    trimmed,
+    add_1, add_n, clear, compare_n, copy, fill_with_ones, shift_left, shift_right, sub, sub_1,
 )
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.thresholds cimport thresholds
+
+
+cdef enum:
+    FEWEST_TO_GUESS = 5  # limbs in the root
+    DOUBT = 512  # bounds the error of a guess, in units of 1 / B
 
 
 cdef inline limb root_of_pair(limb *x) noexcept nogil:
@@ -42,29 +46,54 @@ cdef inline limb root_of_pair(limb *x) noexcept nogil:
     return s
 
 
+cdef inline Status divide_by_root(Context *context, limb *q, Py_ssize_t qn, limb *u, const limb *t,
+                                  Py_ssize_t tn, bint exact) noexcept nogil:
+    # As `divide_long` if exact, and else as `estimate_quotient`.
+    cdef Mark mark = context.scratch
+    cdef Inverse inverse
+    if tn == 1:
+        q[0], u[0] = div64(u[1], u[0], t[0])
+    elif qn < thresholds.newton_divide:
+        return (divide_long if exact else estimate_quotient)(context, q, qn, u, t, tn)
+    elif (make_inverse(context, &inverse, t, tn, qn, 1)
+          or divide_newton(context, q, qn, u, &inverse, exact)):
+        return FAILED
+    release(context, mark)
+    return OK
+
+
 cdef inline Status low_half(Context *context, limb *q, Py_ssize_t qn, limb *u, const limb *t,
                             Py_ssize_t tn) noexcept nogil:
     # q[:qn], u[:tn + 1] = divmod(u[:qn + tn + 1], 2t), but with q at most B**qn - 1.
     cdef limb low_bit = shift_right(u, u, qn + tn + 1, 1) >> 63, top = 0
-    cdef Mark mark = context.scratch
-    cdef Inverse inverse
     if compare_n(u + qn, t, tn) == 0:
-        clear(q, qn)
-        complement(q, q, qn)
+        fill_with_ones(q, qn)
         clear(u + qn, tn - qn)
         top = add_n(u, u, t, tn)
-    elif tn == 1:
-        q[0], u[0] = div64(u[1], u[0], t[0])
-    elif qn < thresholds.newton_divide:
-        if divide_long(context, q, qn, u, t, tn):
-            return FAILED
-    else:
-        if (make_inverse(context, &inverse, t, tn, qn, 1)
-                or divide_newton(context, q, qn, u, &inverse, True)):
-            return FAILED
-        release(context, mark)
+    elif divide_by_root(context, q, qn, u, t, tn, True):
+        return FAILED
     u[tn] = 2 * top + add_n(u, u, u, tn)
     u[0] |= low_bit
+    return OK
+
+
+cdef Status guess_low_half(Context *context, limb *q, Py_ssize_t qn, const limb *u, const limb *t,
+                           Py_ssize_t tn, bint *certain) noexcept nogil:
+    # With tn > qn, the square that is left out moves the root by less than 1 / B. So one more limb
+    # of a rough quotient nearly always settles the root, with no remainder and no square.
+    cdef Py_ssize_t n = qn + tn + 2
+    cdef Mark mark = context.scratch
+    cdef limb *halved = take(context, n + qn + 1)
+    cdef limb *longer = halved + n
+    if not halved:
+        return FAILED
+    shift_right(halved, u - 1, n, 1)
+    if compare_n(halved + qn + 1, t, tn) < 0:
+        if divide_by_root(context, longer, qn + 1, halved, t, tn, False):
+            return FAILED
+        certain[0] = DOUBT <= longer[0] <= LIMB_MAX - DOUBT
+        copy(q, longer + 1, qn)
+    release(context, mark)
     return OK
 
 
@@ -74,20 +103,16 @@ cdef Status normalized_root(Context *context, limb *s, limb *x, Py_ssize_t n,
     if n == 1:
         s[0] = root_of_pair(x)
         return OK
-    cdef Py_ssize_t low = n // 2, high = n - low
-    if (normalized_root(context, s + low, x + 2 * low, high, True)
-            or low_half(context, s, low, x + low, s + low, high)):
+    cdef bint guessing = not remainder and n >= FEWEST_TO_GUESS, certain = False
+    cdef Py_ssize_t low = (n - guessing) // 2, high = n - low
+    if normalized_root(context, s + low, x + 2 * low, high, True):
         return FAILED
-
-    # The square's top limb is from 0 to 2 above this, which nearly always settles the sign.
-    cdef limb square_top = mul64(s[low - 1], s[low - 1])[0], rest_top = x[2 * low - 1]
-    if not remainder:
-        if trimmed(x + 2 * low, n + 1 - 2 * low) or rest_top > square_top and rest_top - square_top > 2:
-            return OK
-        if rest_top < square_top:
-            sub_1(s, s, n, 1)
-            return OK
-
+    if guessing and guess_low_half(context, s, low, x + low, s + low, high, &certain):
+        return FAILED
+    if certain:
+        return OK
+    if low_half(context, s, low, x + low, s + low, high):
+        return FAILED
     cdef Mark mark = context.scratch
     cdef limb *square = take(context, 2 * low)
     if not square or multiply(context, square, s, low, s, low):

@@ -45,7 +45,7 @@ TUNED = {
         "ntt_product": 62000,
         "folded_divide": 8,
         "folded_remainder": 12,
-        "recursive_divide": 13,
+        "recursive_divide": 40,
         "newton_inverse": 24,
         "newton_divide": 73,
         "reused_divide": 37,

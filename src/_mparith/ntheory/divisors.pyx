@@ -1,4 +1,5 @@
-from _mparith.bits.word cimport limb
+from _mparith.bits.pair cimport add_pair, sub_pair
+from _mparith.bits.word cimport div64, limb, mul64
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport View, length, limbs_of, magnitude, view_of
 from _mparith.integer.pyint cimport Operand, read_index
@@ -27,22 +28,19 @@ cdef object gcd_of(View a, View b):
     return finish(g, b.size, False)
 
 
-def gcd(*integers: SupportsIndex) -> Integer:
-    """Return the greatest common divisor, which is never negative. That of nothing is 0.
+def gcd(a: SupportsIndex = 0, b: SupportsIndex = 0, /, *more: SupportsIndex) -> Integer:
+    """Return the greatest common divisor of any number of integers. It is never negative.
 
     >>> gcd(2**100, 6**50, -40)
     Integer(8)
     """
-    cdef Operand a, b
-    cdef Py_ssize_t i
-    if len(integers) == 0:
-        return from_word(integer_kind, 0, False)
-    result = read_index(integers[0], &a)
-    for i in range(1, len(integers)):
-        _keep_alive = read_index(integers[i], &b)
-        result = gcd_of(a.view, b.view)
-        a.view = view_of(result)
-    return result if len(integers) > 1 else from_view(integer_kind, magnitude(a.view))
+    cdef Operand x, y
+    _keep_a, _keep_b = read_index(a, &x), read_index(b, &y)
+    result = gcd_of(x.view, y.view)
+    for b in more:
+        _keep_b = read_index(b, &y)
+        result = gcd_of(view_of(result), y.view)
+    return result
 
 
 cdef Status bezout(Context *context, limb *g, limb *s, limb *t, bint *s_negative,
@@ -50,6 +48,13 @@ cdef Status bezout(Context *context, limb *g, limb *s, limb *t, bint *s_negative
     # g[:bn] = a * s[:bn] + b * t[:an + 1], where t is positive just if s is negative or zero, which
     # `s_negative` reports. Needs a and b positive, and a no shorter.
     cdef Py_ssize_t n = a.size + b.size
+    cdef limb hi, lo
+    if a.size == 1:
+        euclid.gcd(context, g, s, s_negative, a.limbs, 1, b.limbs, 1)
+        hi, lo = mul64(a.limbs[0], s[0])
+        hi, lo = add_pair(hi, lo, 0, g[0]) if s_negative[0] else sub_pair(hi, lo, 0, g[0])
+        t[0], t[1] = div64(hi, lo, b.limbs[0])[0], 0
+        return OK
     cdef limb *product = take(context, n)
     if (not product or euclid.gcd(context, g, s, s_negative, a.limbs, a.size, b.limbs, b.size)
             or multiply(context, product, a.limbs, a.size, s, b.size)):

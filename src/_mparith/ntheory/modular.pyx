@@ -1,6 +1,4 @@
-from _mparith.bits.word cimport limb
-from _mparith.integer.layout cimport View
-from _mparith.integer.powers cimport power_mod
+from _mparith.integer.powers cimport inverse
 from _mparith.integer.pyint cimport Operand, read_index
 from _mparith.integer.storage cimport integer_kind
 
@@ -12,8 +10,7 @@ def invert(a: SupportsIndex, modulus: SupportsIndex, /) -> Integer:
     Integer(12297829382473034411)
     """
     cdef Operand x, m
-    cdef limb one = 1
     _keep_a, _keep_modulus = read_index(a, &x), read_index(modulus, &m)
     if m.view.size == 0:
         raise ValueError("the modulus cannot be 0")
-    return power_mod(integer_kind, x.view, View(&one, -1), m.view)
+    return inverse(integer_kind, x.view, m.view)
