@@ -179,7 +179,9 @@ def test_result_types():
     "n", [6, 33, 3 * 2**19, 10**9, 3 * 2**30, 2**63 + 1, 3 * 2**62, B, 2**128 + 1]
 )
 def test_chi_square(n):
-    assert_spread(default_rng(n).integers(n, size=20_000, dtype="u8" if n <= B else object), n)
+    for bound in (n, [n]):
+        values = default_rng(n).integers(bound, size=20_000, dtype="u8" if n <= B else object)
+        assert_spread(values, n)
 
 
 @pytest.mark.parametrize("n", [6, 31, 1002, 3 * 2**19, 3 * 2**30, 3 * 2**62])

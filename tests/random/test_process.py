@@ -130,6 +130,23 @@ def test_long_draws_answer_signals(call):
         signal.signal(signal.SIGALRM, before)
 
 
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
+def test_a_source_stuck_on_a_rejected_word_can_be_interrupted():
+    code = """
+        import signal, numpy
+        from mparith.random import Generator
+        stuck = numpy.random.MT19937()
+        stuck.state = {"bit_generator": "MT19937", "state": {"key": [0] * 624, "pos": 0}}
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.02)
+            Generator(stuck).below(3)
+        except KeyboardInterrupt:
+            print("interrupted")
+    """
+    assert output_of(code) == "interrupted"
+
+
 def test_module_functions_share_one_generator():
     twin = default_rng("shared")
     random.seed("shared")

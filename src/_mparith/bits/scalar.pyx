@@ -3,7 +3,7 @@ from cpython.long cimport PyLong_CheckExact
 from cpython.number cimport PyNumber_Index
 from libc.stdint cimport uint64_t
 
-from _mparith.bits cimport word
+cimport _mparith.bits.word as word
 from _mparith.bits.ndarray cimport is_array
 from _mparith.kernels.words cimport ADD, DIV, MUL, REM, SUB, Primitive
 

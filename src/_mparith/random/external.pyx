@@ -1,5 +1,6 @@
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.pycapsule cimport PyCapsule_IsValid
 from libc.string cimport memcpy
 
@@ -96,6 +97,7 @@ cdef class NumPySource(Source):
     cdef int fill(self, void *target, Py_ssize_t n) except -1:
         cdef limb word
         cdef Py_ssize_t i
+        PyErr_CheckSignals()  # A degenerate state may give only words that are rejected.
         with self.lock:
             for i in range(n):
                 word = self.bitgen.next_uint64(self.bitgen.state)

@@ -5,9 +5,13 @@ from cpython.number cimport PyNumber_Index
 from _mparith.random.chacha8 import ChaCha8
 from _mparith.random.seeds import children, key_of_seed
 
+cimport _mparith.random.bounded as bounded
+cimport _mparith.random.populations as populations
+cimport _mparith.random.ranges as ranges
+cimport _mparith.random.shuffles as shuffles
+cimport _mparith.random.weights as weighted
 from _mparith.bits.word cimport limb
 from _mparith.integer.naming cimport publish
-from _mparith.random cimport bounded, populations, ranges, shuffles, weights as weighted
 from _mparith.random.external cimport as_source
 from _mparith.random.source cimport Source, SourceHolder, as_count, next_word, pace, take_bytes
 

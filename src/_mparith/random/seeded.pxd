@@ -9,7 +9,7 @@ cdef class Seeded(Source):
     cdef object lock
     cdef bint lent
 
-    # `word` and `fill`, for a caller that has the state to itself.
+    # `word` and `fill`, for a caller that has the state to itself. Each subclass defines both.
     cdef limb step(self) noexcept nogil
     cdef void steps(self, char *target, Py_ssize_t n) noexcept nogil
 

@@ -2,7 +2,7 @@
 from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
-from _mparith.bits cimport word
+cimport _mparith.bits.word as word
 from _mparith.bits.word cimport LIMB_MAX, limb
 from _mparith.kernels.lanes cimport LANES, load_words, splat_word, store_words, vword
 from _mparith.kernels.sieve cimport multiply_halves, multiply_high
