@@ -16,7 +16,7 @@ from tests.random.support import assert_fits, assert_follows, exact_odds, hostil
 from tests.support import B
 
 WORDS = hostile_words(300)
-weight_lists = st.lists(
+mixed_lists = st.lists(
     st.integers(0, 5)
     | st.integers(0, 2**200)
     | st.fractions(0, 100)
@@ -24,7 +24,9 @@ weight_lists = st.lists(
     | st.floats(0, allow_infinity=False),
     min_size=1,
     max_size=12,
-).filter(any)
+)
+float_lists = st.lists(st.floats(0, allow_infinity=False) | st.floats(0, 1), max_size=12)
+weight_lists = (mixed_lists | float_lists).filter(any)
 
 
 def near_ties(p):
@@ -159,6 +161,9 @@ def test_fixed_outputs():
         ([1, Decimal(-1)], ValueError, "negative"),
         ([0, -0.0], ValueError, "all zero"),
         ([0, Decimal("0e999999999999")], ValueError, "all zero"),
+        ([1.0, -5e-324], ValueError, "index 1 is negative"),
+        ([0.0, -0.0], ValueError, "all zero"),
+        ([1.0, float("inf")], ValueError, "finite, not inf"),
         ([1, float("nan")], ValueError, "finite, not nan"),
         ([1, float("inf")], ValueError, "finite, not inf"),
         ([1, Decimal("sNaN")], ValueError, "finite"),

@@ -10,6 +10,7 @@ M. Vose, "A linear algorithm for generating random numbers with a given distribu
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.number cimport PyIndex_Check, PyNumber_Index
+from libc.math cimport frexp, isfinite, ldexp
 from libc.stdint cimport int64_t
 
 import sys
@@ -78,6 +79,23 @@ cdef bint bernoulli(Source source, object p) except -1:
     raise ValueError("p must be from 0 to 1")
 
 
+cdef bint scale_floats(list weights) except -1:
+    # If all are finite floats, make them whole in place, by one power of two.
+    cdef int exponent, least = 1024
+    cdef Py_ssize_t i
+    for i in range(len(weights)):
+        if type(weights[i]) is not float or not isfinite(weights[i]):
+            return False
+        if frexp(weights[i], &exponent):
+            least = min(least, exponent)
+    cdef int64_t mantissa
+    for i in range(len(weights)):
+        mantissa = <int64_t>ldexp(frexp(weights[i], &exponent), 53)
+        weights[i] = <object>mantissa << <object>(exponent - least) if mantissa else 0
+        pace(i)
+    return True
+
+
 cdef list as_whole_numbers(object weights):
     # The weights, all multiplied by one positive number.
     if isinstance(weights, (Mapping, Set)):
@@ -86,10 +104,17 @@ cdef list as_whole_numbers(object weights):
         if weights.ndim != 1:
             raise ValueError(f"weights must have one dimension, not {weights.ndim}")
         weights = weights.tolist()
-    cdef list ratios = []
+    cdef list ratios = [], given = []
     cdef Py_ssize_t i
-    common = 1
+    cdef bint all_ints = True
     for i, weight in enumerate(weights):
+        given.append(weight)
+        all_ints &= type(weight) is int
+        pace(i)
+    if all_ints or scale_floats(given):
+        return given
+    common = 1
+    for i, weight in enumerate(given):
         ratio = as_ratio(weight, "a weight")
         ratios.append(ratio)
         if common % ratio[1]:
