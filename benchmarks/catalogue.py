@@ -1,5 +1,10 @@
 """Every workload, in the order of the table in docs/performance.md."""
 
-from . import arithmetic, draws
+from . import arithmetic, draws, powers
 
-WORKLOADS = sorted([*arithmetic.WORKLOADS, *draws.WORKLOADS], key=lambda workload: workload.row)
+WORKLOADS = [
+    *arithmetic.WORKLOADS,
+    *powers.WORKLOADS,
+    *draws.WORKLOADS,
+]
+WORKLOADS.sort(key=lambda workload: workload.row)

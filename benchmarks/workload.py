@@ -26,6 +26,7 @@ class Workload:
     onlookers: Mapping[str, int] = field(default_factory=lambda: {"int": 50_000})
     statements: Mapping[str, str] = field(default_factory=dict)  # where a library's differs
     threads: int = 1
+    most_copies: int = 16
 
     def libraries(self, size: int) -> list[str]:
         return [OURS, *self.rivals, *(name for name, top in self.onlookers.items() if size <= top)]
@@ -48,7 +49,7 @@ class Workload:
         Small cases run on several inputs in turn, so that the loop itself costs little and the
         processor cannot learn one input's branches. Every library gets the same inputs.
         """
-        copies = max(1, min(16, 200_000 // size))
+        copies = max(1, min(self.most_copies, 200_000 // size))
         source = random.Random(size)
         statement = self.statements.get(library, self.statement)
         values: Names = {}

@@ -4,11 +4,13 @@ from _mparith.integer.integer import Integer
 from _mparith.integer.integer import _load_integer as _load_integer  # Pickles name it here.
 from _mparith.integer.settings import SizeLimitError, config, info, set_defaults
 from _mparith.ntheory.divisors import gcd, gcdext
-from _mparith.ntheory.modular import invert
+from _mparith.ntheory.modular import invert, powmod
+from _mparith.ntheory.modulus import Modulus
 from _mparith.ntheory.roots import isqrt, isqrt_rem
 
 __all__ = [
     "Integer",
+    "Modulus",
     "SizeLimitError",
     "config",
     "gcd",
@@ -17,6 +19,7 @@ __all__ = [
     "invert",
     "isqrt",
     "isqrt_rem",
+    "powmod",
     "set_defaults",
 ]
 __version__ = info()["version"]

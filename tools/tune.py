@@ -50,6 +50,8 @@ EXPERIMENTS = {
     "newton_inverse": Experiment("divmod(a, b)", 12, 600, 8, 4, reach=2),
     "newton_divide": Experiment("divmod(a, b)", 40, 4000, 2),
     "reused_divide": Experiment("divmod(a, b)", 16, 2000, 12),
+    "barrett_reduce": Experiment("pow(a, 2**200 // 7, b | 1)", 20, 400),
+    "lanes_give_way": Experiment("Modulus(b | 1).pow_many([a] * 8, 2**90 // 7)", 4, 500),
     "recursive_to_radix": Experiment("str(a)", 4, 120, reach=3),
     "recursive_from_radix": Experiment("Integer(text)", 6, 200, reach=3),
     "half_gcd": Experiment("gcd(a, b)", 24, 400, 6, 6, reach=1),

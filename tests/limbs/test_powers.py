@@ -1,8 +1,11 @@
+import itertools
+
 import gmpy2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from _mparith.limbs import thresholds
 from mparith import Integer
 from tests.support import around, integers, outcome, patterns, plain, small_integers
 
@@ -26,12 +29,22 @@ def test_power_mod(a, exponent, m):
         assert expected[1] == gmpy2.powmod(a, exponent, m)
 
 
-@pytest.mark.parametrize("n", [*range(1, 20), *around(32), *around(48), 100])
-def test_power_mod_at_each_size(n):
+@pytest.mark.parametrize("n", [*range(1, 27), *around(thresholds.current()["barrett_reduce"])])
+def test_power_mod_at_each_size(n, any_thresholds):
     for m, a in zip(patterns(n), patterns(n, seed=1), strict=True):
         for modulus in (m | 1, m & ~1 or 2):
             for base in (a, modulus - 1, modulus, 2):
-                assert pow(Integer(base), a % 2**200, modulus) == pow(base, a % 2**200, modulus)
+                for e in (a % 2**200, 3):
+                    assert pow(Integer(base), e, modulus) == gmpy2.powmod(base, e, modulus)
+
+
+@pytest.mark.parametrize("twos", [1, 2, 63, 64, 65, 128, 200, 4097, 9000])
+def test_power_mod_with_many_twos(twos):
+    exponents = (1, twos - 1, twos, 4096, 4097, 2**64, 3**50, 2**twos, 2**twos + 1)
+    for odd in (1, 3, 2**64 - 1, 2**64 + 1, 3**300):
+        for base, e in itertools.product((0, 2, 3, 6, 7**400, -(2**70) - 1), exponents):
+            e = e if twos < 1000 else e % 2**80
+            assert pow(Integer(base), e, odd << twos) == gmpy2.powmod(base, e, odd << twos)
 
 
 def test_every_window_width():

@@ -1,4 +1,5 @@
 from _mparith.integer.layout cimport Kind, View
+from _mparith.limbs.ring cimport Ring
 
 
 # x ** exponent, which is a float if the exponent is negative.
@@ -9,6 +10,8 @@ cdef object inverse(Kind *kind, View x, View modulus)
 
 # pow(x, exponent, modulus), as for int.
 cdef object power_mod(Kind *kind, View x, View exponent, View modulus)
+# The same, given the modulus's ring or NULL.
+cdef object power_mod_with(Kind *kind, View x, View exponent, View modulus, const Ring *ring)
 
 # x rounded to a multiple of 10 ** places, ties to even. Needs places > 0.
 cdef object round_to_tens(Kind *kind, View x, View places)

@@ -68,14 +68,20 @@ cdef object inverse(Kind *kind, View x, View modulus):
 
 
 cdef inline Status power_of_magnitude(Context *context, limb *z, View x, View exponent,
-                                      View modulus) noexcept nogil:
+                                      View modulus, const Ring *ring) noexcept nogil:
     if remainder(context, z, x.limbs, length(x), modulus.limbs, length(modulus)):
         return FAILED
+    if ring:
+        return modular.power_mod_with(context, z, z, exponent.limbs, length(exponent), ring)
     return modular.power_mod(context, z, z, exponent.limbs, length(exponent), modulus.limbs,
                              length(modulus))
 
 
 cdef object power_mod(Kind *kind, View x, View exponent, View modulus):
+    return power_mod_with(kind, x, exponent, modulus, NULL)
+
+
+cdef object power_mod_with(Kind *kind, View x, View exponent, View modulus, const Ring *ring):
     cdef limb one = 1
     if modulus.size == 0:
         raise ValueError("pow() 3rd argument cannot be 0")
@@ -88,7 +94,7 @@ cdef object power_mod(Kind *kind, View x, View exponent, View modulus):
         x = view_of(inverted)
     cdef Call call
     z = allocate(kind, length(modulus))
-    end(&call, power_of_magnitude(begin(&call), limbs_of(z), x, exponent, modulus))
+    end(&call, power_of_magnitude(begin(&call), limbs_of(z), x, exponent, modulus, ring))
     apply_signs(limbs_of(z), x.size < 0 and exponent.limbs[0] & 1 != 0, modulus)
     return finish(z, length(modulus), modulus.size < 0)
 

@@ -3,12 +3,14 @@ from cpython.pycapsule cimport PyCapsule_New
 
 from _mparith.bits.pair cimport add_pair, sub_pair
 from _mparith.bits.word cimport LIMB_MAX, div64, limb, mul64
-from _mparith.kernels.table cimport Folding, LimbKernels, WordMatrix
+from _mparith.kernels.table cimport Folding, LimbKernels, WordMatrix, reaches
 
 ctypedef void (*Strip)(limb *z, const limb *x, Py_ssize_t n, const limb *y) noexcept nogil
 ctypedef void (*Square)(limb *z, const limb *x) noexcept nogil
 ctypedef Py_ssize_t (*Rows)(limb *q, limb *u, Py_ssize_t qn, const limb *d,
                             limb v1, limb v0) noexcept nogil
+ctypedef void (*ClearingStrip)(limb *t, const limb *m, Py_ssize_t n, limb inverse) noexcept nogil
+ctypedef void (*Reduction)(limb *z, limb *t, const limb *m, limb inverse) noexcept nogil
 
 cdef extern nogil:
     limb mparith_add_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb carry)
@@ -40,9 +42,20 @@ cdef extern nogil:
     void mparith_times_matrix(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w)
     void mparith_undo_matrix(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w)
 
+    # [w - 1]: add to t[:n] the multiple of m[:n] that clears t[:w], and leave the w limbs that this
+    # carries out in t[:w]. Needs n >= w.
+    ClearingStrip mparith_montgomery_strips[]
+    # [n - 1]: `montgomery` without loops or branches.
+    Reduction mparith_short_montgomeries[]
+
 cdef enum:
     STRIP = 8
     STRAIGHT_SQUARES = 16
+
+
+cdef inline Py_ssize_t strip_width(Py_ssize_t left) noexcept nogil:
+    # The last two strips share what is left, since a narrow one pays more for each product.
+    return left if left <= STRIP else (left + 1) >> 1 if left < 2 * STRIP else STRIP
 
 
 cdef void mul(limb *z, const limb *x, Py_ssize_t xn, const limb *y, Py_ssize_t yn) noexcept nogil:
@@ -52,14 +65,10 @@ cdef void mul(limb *z, const limb *x, Py_ssize_t xn, const limb *y, Py_ssize_t y
     if yn == 1:
         z[xn] = mparith_mul_1(z, x, xn, y[0])
         return
-    # Strips of nearly equal width, since a narrow one pays more for each product.
-    cdef unsigned strips = (yn + STRIP - 1) // STRIP
-    cdef unsigned width = <unsigned>yn // strips, wider = <unsigned>yn % strips
-    cdef unsigned i, done = width
-    mparith_first_strips[width - 1](z, x, xn, y)
-    for i in range(1, strips):
-        if i == strips - wider:
-            width += 1
+    cdef Py_ssize_t width, done = strip_width(yn)
+    mparith_first_strips[done - 1](z, x, xn, y)
+    while done < yn:
+        width = strip_width(yn - done)
         mparith_later_strips[width - 1](z + done, x, xn, y + done)
         done += width
 
@@ -96,8 +105,21 @@ cdef Py_ssize_t quotient_rows(limb *q, Py_ssize_t qn, limb *u, const limb *d,
     return mparith_quotient_rows[dn - 1](q, u, qn, d, v1, v0)
 
 
+cdef void montgomery(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse) noexcept nogil:
+    if n <= STRIP:
+        mparith_short_montgomeries[n - 1](z, t, m, inverse)
+        return
+    cdef Py_ssize_t done = 0, width
+    while done < n:
+        width = strip_width(n - done)
+        mparith_montgomery_strips[width - 1](t + done, m, n, inverse)
+        done += width
+    if mparith_add_n(z, t + n, t, n, 0) or reaches(z, m, n):
+        mparith_sub_n(z, z, m, n, 0)
+
+
 cdef LimbKernels kernels = LimbKernels(
     mparith_add_n, mparith_sub_n, mparith_mul_1, mparith_addmul_1, mparith_submul_1, mul, sqr,
-    quotient_rows, mparith_fold_quotient, mparith_times_matrix, mparith_undo_matrix,
+    quotient_rows, mparith_fold_quotient, mparith_times_matrix, mparith_undo_matrix, montgomery,
 )
 table = PyCapsule_New(&kernels, NULL, NULL)

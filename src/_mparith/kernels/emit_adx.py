@@ -111,10 +111,11 @@ def scale_pass(kind: str) -> Code:
 # Strips: rcx points to the strip's limbs, and rdx holds the limb that multiplies them.
 
 
-def row(width: int, held: int, target: str, adds: bool, first: int = 0) -> Code:
+def row(width: int, held: int, target: str | None, adds: bool, first: int = 0) -> Code:
     """Add rdx * strip[first:first + width] to the `held` limbs of the window, and retire one.
 
-    With `adds`, the old value of `target` is added too. The sum is below B**(width + 1).
+    With `adds`, the old value of `target` is added too. With no target, the retired limb is
+    known to be zero. The sum is below B**(width + 1).
     """
     if held == 0:
         yield f"mulx {WINDOW[0]}, rax, {at('rcx', first)}"
@@ -129,7 +130,7 @@ def row(width: int, held: int, target: str, adds: bool, first: int = 0) -> Code:
     yield from (f"mulx {WINDOW[0]}, rax, {at('rcx', first)}", "adcx r8, rax")
     if adds:
         yield f"adox r8, {target}"
-    yield from (f"mov {target}, r8", "mov r8d, 0")
+    yield f"mov {target}, r8; mov r8d, 0" if target else ""
     for j in range(1, width):
         yield f"adox {WINDOW[j - 1]}, {WINDOW[j] if j < held else 'r8'}"
         yield f"mulx {WINDOW[j]}, rax, {at('rcx', first + j)}"
@@ -142,16 +143,16 @@ def flush(width: int, position: int) -> Code:
 
 
 def row_loop(width: int, done: int, adds: bool) -> Code:
-    """Rows `done` to r9 - 1 of a strip, then the flush. There may be no such row."""
+    """Rows `done` to r9 - 1 of a strip. There may be no such row."""
     yield from ("lea rsi, [rsi + 8*r9]", "lea rdi, [rdi + 8*r9]", "neg r9", f"add r9, {done}")
     yield from ("jz 2f", ".p2align 4", "1:", "mov rdx, [rsi + 8*r9]")
     yield from row(width, width, "qword ptr [rdi + 8*r9]", adds)
-    yield from ("inc r9", "jnz 1b", "2:", *flush(width, 0))
+    yield from ("inc r9", "jnz 1b", "2:")
 
 
 def strip(width: int, adds: bool) -> Code:
     yield from ("mov r9, rdx", "mov rdx, [rsi]", *row(width, 0, at("rdi", 0), adds))
-    yield from row_loop(width, 1, adds)
+    yield from (*row_loop(width, 1, adds), *flush(width, 0))
 
 
 def straight_product(rows: int, width: int) -> Code:
@@ -174,7 +175,7 @@ def triangle_rows(first: int, stop: int, adds: bool) -> Code:
 
 def triangle_strip(adds: bool) -> Code:
     yield from ("mov r9, rdx", "mov rcx, rsi", *triangle_rows(0, STRIP + 1, adds))
-    yield from row_loop(STRIP, STRIP + 1, adds)
+    yield from (*row_loop(STRIP, STRIP + 1, adds), *flush(STRIP, 0))
 
 
 def triangle_tip(n: int) -> Code:
@@ -280,6 +281,41 @@ def matrix_pass(undo: bool) -> Code:
         yield from ("mov [rdi], r10", "mov [rsi], r11")
 
 
+# Montgomery's reduction: rdi is t, rcx is m, and the inverse and the digits are in the red zone.
+
+
+def clearing_rows(width: int) -> Code:
+    """Load t[:width], and add the multiple of m[:width] that makes those limbs zero."""
+    inverse = at("rsp", -STRIP - 1)
+    yield f"mov {inverse}, r8"
+    yield from (f"mov {WINDOW[j]}, {at('rdi', j)}" for j in range(width))
+    for i in range(width):
+        yield from (
+            f"mov rdx, {WINDOW[0]}",
+            f"imul rdx, {inverse}",
+            f"mov {at('rsp', i - STRIP)}, rdx",
+        )
+        yield from row(width, width, None, adds=False)
+
+
+def montgomery_strip(width: int) -> Code:
+    start = at("rsp", -STRIP - 2)
+    yield from (f"mov {start}, rdi", "mov r9, rdx", "mov r8, rcx", "mov rcx, rsi")
+    yield from (*clearing_rows(width), f"lea rcx, [rsp - {8 * STRIP}]")
+    yield from (*row_loop(width, width, adds=True), f"mov rdi, {start}", *flush(width, 0))
+
+
+def short_montgomery(n: int) -> Code:
+    yield from ("xchg rdi, rsi", "mov r8, rcx", "mov rcx, rdx", *clearing_rows(n), "xor eax, eax")
+    for j in range(n):
+        yield from (f"adc {WINDOW[j]}, {at('rdi', n + j)}", f"mov {at('rsi', j)}, {WINDOW[j]}")
+    yield "adc eax, eax"
+    yield from (f"sbb {WINDOW[j]}, {at('rcx', j)}" for j in range(n))
+    yield "sbb eax, 0"  # borrows if the sum was below m
+    for j in range(n):
+        yield from (f"cmovc {WINDOW[j]}, {at('rsi', j)}", f"mov {at('rsi', j)}, {WINDOW[j]}")
+
+
 def table(name: str, bodies: list[Code | None]) -> Code:
     """One function for each body, and an array of their addresses."""
     for index, body in enumerate(bodies):
@@ -309,6 +345,8 @@ def program() -> Code:
     yield from function("later_triangle_strip", triangle_strip(adds=True))
     yield from table("triangle_tips", [triangle_tip(n) for n in widths])
     yield from function("diagonal", diagonal())
+    yield from table("montgomery_strips", [montgomery_strip(width) for width in widths])
+    yield from table("short_montgomeries", [short_montgomery(n) for n in widths])
     yield from function("times_matrix", matrix_pass(undo=False))
     yield from function("undo_matrix", matrix_pass(undo=True))
     yield from function("fold_quotient", fold_quotient())

@@ -1,7 +1,7 @@
 """The limb kernels for any processor, on the word primitives alone."""
 from _mparith.bits.pair cimport add_pair, mul_add
 from _mparith.bits.word cimport add64, limb, mul64, sub64
-from _mparith.kernels.table cimport Folding, WordMatrix
+from _mparith.kernels.table cimport Folding, WordMatrix, reaches
 
 
 cdef limb add_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb carry) noexcept nogil:
@@ -118,6 +118,15 @@ cdef void undo_matrix(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w) noexc
         y_carry, y[i] = dot(b, w.m00, ~a, w.m10, y_carry)
 
 
+cdef void montgomery(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(n):
+        # The limb that this row clears keeps the row's carry, which belongs n limbs higher.
+        t[i] = addmul_1(t + i, m, n, t[i] * inverse)
+    if add_n(z, t + n, t, n, 0) or reaches(z, m, n):
+        sub_n(z, z, m, n, 0)
+
+
 cdef LimbKernels portable_kernels() noexcept:
     return LimbKernels(add_n, sub_n, mul_1, addmul_1, submul_1, mul, sqr, NULL, fold_quotient,
-                       times_matrix, undo_matrix)
+                       times_matrix, undo_matrix, montgomery)

@@ -55,6 +55,9 @@ cdef struct LimbKernels:
     void (*times_matrix)(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w) noexcept nogil
     # x[:n], y[:n] = x * m11 - y * m01, y * m00 - x * m10, modulo B**n.
     void (*undo_matrix)(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w) noexcept nogil
+    # z[:n] = t[:2n] / B**n mod m[:n], spoiling t. Needs n >= 1, t < m * B**n, an odd m,
+    # inverse = -1 / m mod B, and z disjoint from t.
+    void (*montgomery)(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse) noexcept nogil
 
 cdef struct LinearKernels:
     # These two repay their set-up only on long operands.
@@ -62,3 +65,10 @@ cdef struct LinearKernels:
     CarryPass sub_n
     ShiftPass shift_left
     ShiftPass shift_right
+
+
+cdef inline bint reaches(const limb *x, const limb *m, Py_ssize_t n) noexcept nogil:
+    # Whether x[:n] >= m[:n]. Needs n >= 1.
+    while n > 1 and x[n - 1] == m[n - 1]:
+        n -= 1
+    return x[n - 1] >= m[n - 1]

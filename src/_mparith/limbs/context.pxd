@@ -37,6 +37,7 @@ cdef struct Context:
     int64_t credit  # work left before the next poll
     bint (*interrupted)(Context *context) noexcept nogil
     int threads  # the most that may work on this call; `interrupted` may raise it
+    bint exact_blocks
     Failure failure
 
 # Ask the system to back a fresh allocation with huge pages, if it is large enough.
@@ -57,6 +58,23 @@ cdef inline void open_context(Context *context, limb *scratch, Py_ssize_t n,
     context.credit = POLL_INTERVAL
     context.interrupted = interrupted
     context.threads = 1
+    context.exact_blocks = CHECKED
+
+
+cdef inline bint never_interrupted(Context *context) noexcept nogil:
+    return False
+
+
+cdef inline void use_exact_blocks(Context *context) noexcept nogil:
+    # On a fresh context: give each request a block of its own, so that scratch can be kept.
+    context.scratch.end = context.scratch.top
+    context.exact_blocks = True
+
+
+cdef inline void hand_over_scratch(Context *context, Context *keeper) noexcept nogil:
+    # What has been taken now lives until the keeper, which must be all zeros, is closed.
+    keeper.scratch.block = context.scratch.block
+    context.scratch = Mark(NULL, NULL, NULL)
 
 
 cdef inline limb *take(Context *context, Py_ssize_t n) noexcept nogil:
@@ -64,7 +82,7 @@ cdef inline limb *take(Context *context, Py_ssize_t n) noexcept nogil:
     # A checked build gives each request a block of its own, for the address sanitizer to guard.
     cdef limb *start = context.scratch.top
     cdef Py_ssize_t rounded = (n + ALIGNMENT - 1) & -ALIGNMENT
-    if likely(rounded <= context.scratch.end - start) and not CHECKED:
+    if likely(rounded < context.scratch.end - start) and not CHECKED:
         context.scratch.top = start + rounded
         return start
     return take_from_heap(context, n)

@@ -61,9 +61,11 @@ cdef limb *take_from_heap(Context *context, Py_ssize_t n) noexcept nogil:
     cdef size_t needed = HEADER_BYTES + sizeof(limb) * <size_t>n
     cdef Block *block = context.spare
     context.spare = NULL
-    if not block or block.bytes < needed or CHECKED:
+    if not block or block.bytes < needed or context.exact_blocks:
         drop_block(block)
-        block = new_block(SHARED_BYTES) if needed < SHARED_BYTES and not CHECKED else NULL
+        block = NULL
+        if needed < SHARED_BYTES and not context.exact_blocks:
+            block = new_block(SHARED_BYTES)
     if not block:
         block = new_block(needed)
     if not block:

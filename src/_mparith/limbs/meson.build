@@ -1,6 +1,7 @@
 py.install_sources('__init__.py', 'tuned.py', subdir: '_mparith/limbs')
 
 foreach name : [
+  'batch_ring',
   'cofactors',
   'context',
   'digits',
@@ -19,6 +20,7 @@ foreach name : [
   'ntt_primes',
   'parallel',
   'power',
+  'power_many',
   'power_mod',
   'radix',
   'ring',

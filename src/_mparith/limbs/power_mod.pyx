@@ -1,14 +1,28 @@
-"""Modular powers by a sliding window over the exponent."""
+"""Modular powers by a sliding window over the exponent.
+
+An even modulus is split into its odd part, which can have Montgomery's reduction, and a power of
+two, which needs no reduction at all.
+"""
 from libc.stdint cimport int64_t
 
-from _mparith.bits.word cimport trailing_zeros
-from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
-from _mparith.limbs.linear cimport bit_length, bits_at, copy
-from _mparith.limbs.ring cimport Ring, enter_ring, leave_ring, make_ring, ring_multiply
+from _mparith.bits.word cimport div64, mul64, trailing_zeros
+from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
+from _mparith.limbs.divide cimport remainder
+from _mparith.limbs.linear cimport (
+    add, add_1, bit_length, bits_at, clear, copy, copy_padded, low_zero_bits, negate, shift_right,
+    sub, trimmed,
+)
+from _mparith.limbs.multiply cimport multiply
+from _mparith.limbs.reciprocal cimport odd_inverse
+from _mparith.limbs.ring cimport enter_ring, leave_ring, make_ring, ring_multiply, share_ring
+from _mparith.limbs.thresholds cimport thresholds
 
+ctypedef Status (*Product)(Context *context, Ring *ring, limb *z, const limb *x,
+                           const limb *y) noexcept nogil
 
 cdef enum:
     TABLE_LIMBS = 1 << 22  # the table of powers stays below this, or holds one
+    SHORT_EXPONENT = 6  # bits; with so few products, entering Montgomery's form does not pay
 
 
 cdef int window_width(int64_t bits, Py_ssize_t n) noexcept nogil:
@@ -19,11 +33,10 @@ cdef int window_width(int64_t bits, Py_ssize_t n) noexcept nogil:
     return w
 
 
-cdef Status scan_exponent(Context *context, Ring *ring, limb *z, const limb *e,
-                          Py_ssize_t en) noexcept nogil:
-    # z = z ** e in the ring.
-    cdef Py_ssize_t i, n = ring.n
-    cdef int64_t left = bit_length(e, en)
+cdef Status scan_exponent(Context *context, Ring *ring, Product product, limb *z, const limb *e,
+                          int64_t left) noexcept nogil:
+    # z = z ** e, for the e of `left` bits, the top one set.
+    cdef Py_ssize_t i, n = ring.n, en = (left + 63) // 64
     cdef int width = window_width(left, n), taken
     cdef limb *odd_powers = take(context, n << (width - 1))
     cdef limb window
@@ -31,14 +44,14 @@ cdef Status scan_exponent(Context *context, Ring *ring, limb *z, const limb *e,
     if not odd_powers:
         return FAILED
     copy(odd_powers, z, n)
-    if width > 1 and ring_multiply(context, ring, z, z, z):
+    if width > 1 and product(context, ring, z, z, z):
         return FAILED
     for i in range(1, 1 << (width - 1)):
-        if ring_multiply(context, ring, odd_powers + i * n, odd_powers + (i - 1) * n, z):
+        if product(context, ring, odd_powers + i * n, odd_powers + (i - 1) * n, z):
             return FAILED
 
     while left:
-        taken, window = 1, bits_at(e, en, left - 1) & 1
+        taken, window = 1, e[(left - 1) >> 6] >> ((left - 1) & 63) & 1
         if window:
             taken = min(width, left)
             window = bits_at(e, en, left - taken) & ((1 << taken) - 1)
@@ -50,19 +63,157 @@ cdef Status scan_exponent(Context *context, Ring *ring, limb *z, const limb *e,
             started = True
             continue
         for _ in range(taken):
-            if ring_multiply(context, ring, z, z, z):
+            if product(context, ring, z, z, z):
                 return FAILED
-        if window and ring_multiply(context, ring, z, z, odd_powers + window // 2 * n):
+        if window and product(context, ring, z, z, odd_powers + window // 2 * n):
             return FAILED
+    return OK
+
+
+cdef inline limb word_product(limb x, limb y, limb m, limb inverse) noexcept nogil:
+    # x * y / B mod m, given 1 / m mod B. Needs x * y < m * B.
+    cdef limb hi, lo
+    hi, lo = mul64(x, y)
+    cdef limb excess = mul64(lo * inverse, m)[0]
+    return hi - excess + (m if hi < excess else 0)
+
+
+cdef Status word_power(Context *context, limb *z, limb x, const limb *e, Py_ssize_t en,
+                       limb m) noexcept nogil:
+    # For an odd m. From the lowest bit up, the squarings need not wait for the other products.
+    # Only the squares are in Montgomery's form, so the result never enters it.
+    cdef limb inverse = odd_inverse(m), one = div64(1, 0, m)[1], result = 1
+    cdef limb square = div64(div64(0, x, m)[1], 0, m)[1]
+    cdef int64_t bit
+    for bit in range(bit_length(e, en)):
+        if bit & 63 == 0 and charge(context, 640):
+            return FAILED
+        result = word_product(result, square if e[bit >> 6] >> (bit & 63) & 1 else one, m, inverse)
+        square = word_product(square, square, m, inverse)
+    z[0] = result
+    return OK
+
+
+cdef Status power_in_ring(Context *context, Ring *ring, limb *z, const limb *x, const limb *e,
+                          Py_ssize_t en) noexcept nogil:
+    if bit_length(e, en) <= SHORT_EXPONENT:
+        ring.inverse = 0
+    if (enter_ring(context, ring, z, x, ring.n)
+            or scan_exponent(context, ring, ring_multiply, z, e, bit_length(e, en))):
+        return FAILED
+    return leave_ring(context, ring, z, z)
+
+
+cdef Status low_product(Context *context, Ring *ring, limb *z, const limb *x,
+                        const limb *y) noexcept nogil:
+    # Modulo B**n. Uses only the ring's n and its scratch.
+    if multiply(context, ring.wide, x, ring.n, y, ring.n):
+        return FAILED
+    copy(z, ring.wide, ring.n)
+    return OK
+
+
+cdef Status low_power(Context *context, Ring *low, limb *z, const limb *e, Py_ssize_t en,
+                      int64_t twos) noexcept nogil:
+    # z = z ** e, right modulo 2**twos. An odd z has an order that divides 2**twos.
+    cdef int64_t bits = bit_length(e, en)
+    cdef bint odd = z[0] & 1
+    if odd:
+        bits = min(bits, twos)
+        while bits and not bits_at(e, en, bits - 1) & 1:
+            bits -= 1
+    if bits and (odd or en == 1 and e[0] < <limb>twos):
+        return scan_exponent(context, low, low_product, z, e, bits)
+    clear(z, low.n)
+    z[0] = odd
+    return OK
+
+
+cdef Status low_divide(Context *context, Ring *low, limb *z, const limb *d,
+                       Py_ssize_t dn) noexcept nogil:
+    # z = z / d modulo B**n, for an odd d. Multiplying both by 2 - d doubles the limbs in which
+    # d agrees with 1.
+    cdef Py_ssize_t n = low.n, right = 0
+    cdef limb *divisor = take(context, 2 * n)
+    cdef limb *factor = divisor + n
+    cdef limb first = odd_inverse(d[0])
+    if not divisor:
+        return FAILED
+    copy_padded(divisor, n, d, min(dn, n))
+    copy_padded(factor, n, &first, 1)
+    while right < n:
+        if (low_product(context, low, z, z, factor)
+                or low_product(context, low, divisor, divisor, factor)):
+            return FAILED
+        negate(factor, divisor, n)
+        add_1(factor, factor, n, 2)
+        right = max(2 * right, 1)
+    return OK
+
+
+cdef Status split_power(Context *context, limb *z, const limb *x, const limb *e, Py_ssize_t en,
+                        const limb *m, Py_ssize_t n) noexcept nogil:
+    # With m = odd * 2**twos, the result is r + odd * ((s - r) / odd mod 2**twos), for the power r
+    # modulo `odd` and s modulo 2**twos.
+    cdef int64_t twos = low_zero_bits(m)
+    cdef Py_ssize_t odd_n = n - (twos >> 6)
+    cdef Ring low
+    low.n = (twos + 63) >> 6
+    low.wide = take(context, 3 * low.n + 2 * n + 1 + odd_n)
+    if not low.wide:
+        return FAILED
+    cdef limb *s = low.wide + 2 * low.n
+    cdef limb *total = s + low.n
+    cdef limb *r = total + n + 1
+    cdef limb *odd = r + n
+    shift_right(odd, m + (twos >> 6), odd_n, twos & 63)
+    odd_n = trimmed(odd, odd_n)
+    copy(s, x, low.n)
+    if low_power(context, &low, s, e, en, twos):
+        return FAILED
+    r[0] = 0
+    if odd_n > 1 or odd[0] > 1:
+        if (remainder(context, r, x, n, odd, odd_n)
+                or power_mod(context, r, r, e, en, odd, odd_n)):
+            return FAILED
+        sub(s, s, low.n, r, min(odd_n, low.n))
+        if low_divide(context, &low, s, odd, odd_n):
+            return FAILED
+    s[low.n - 1] &= <limb>-1 >> (-twos & 63)
+    clear(total, n + 1)
+    if multiply(context, total, odd, odd_n, s, low.n):
+        return FAILED
+    add(z, total, n, r, odd_n)
+    return OK
+
+
+cdef inline bint splits(const limb *m, Py_ssize_t n, const limb *e, Py_ssize_t en) noexcept nogil:
+    return (not m[0] & 1 and n - low_zero_bits(m) // 64 < thresholds.barrett_reduce
+            and bit_length(e, en) > 2 * SHORT_EXPONENT)
+
+
+cdef Status choose_power(Context *context, limb *z, const limb *x, const limb *e, Py_ssize_t en,
+                         const limb *m, Py_ssize_t n, const Ring *prepared) noexcept nogil:
+    if n == 1 and m[0] & 1:
+        return word_power(context, z, x[0], e, en, m[0])
+    cdef Mark mark = context.scratch
+    cdef Ring ring
+    if splits(m, n, e, en):
+        if split_power(context, z, x, e, en, m, n):
+            return FAILED
+    elif ((share_ring(context, &ring, prepared) if prepared
+           else make_ring(context, &ring, m, n, bit_length(e, en)))
+          or power_in_ring(context, &ring, z, x, e, en)):
+        return FAILED
+    release(context, mark)
     return OK
 
 
 cdef Status power_mod(Context *context, limb *z, const limb *x, const limb *e, Py_ssize_t en,
                       const limb *m, Py_ssize_t n) noexcept nogil:
-    cdef Mark mark = context.scratch
-    cdef Ring ring
-    if (make_ring(context, &ring, m, n, bit_length(e, en)) or enter_ring(context, &ring, z, x, n)
-            or scan_exponent(context, &ring, z, e, en) or leave_ring(context, &ring, z, z)):
-        return FAILED
-    release(context, mark)
-    return OK
+    return choose_power(context, z, x, e, en, m, n, NULL)
+
+
+cdef Status power_mod_with(Context *context, limb *z, const limb *x, const limb *e, Py_ssize_t en,
+                           const Ring *ring) noexcept nogil:
+    return choose_power(context, z, x, e, en, ring.m, ring.n, ring)

@@ -21,6 +21,9 @@ cdef struct Ring:
 cdef Status make_ring(Context *context, Ring *ring, const limb *m, Py_ssize_t n,
                       Py_ssize_t products) noexcept nogil
 
+# A copy of a ring, with scratch of its own, for another thread or another call.
+cdef Status share_ring(Context *context, Ring *ring, const Ring *original) noexcept nogil
+
 # z = the element for x[:xn], which may have any length.
 cdef Status enter_ring(Context *context, Ring *ring, limb *z, const limb *x,
                        Py_ssize_t xn) noexcept nogil

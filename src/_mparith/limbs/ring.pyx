@@ -1,62 +1,70 @@
 """For an odd modulus of moderate size, the unit is B**n. A product is then reduced by adding the
-multiple of m that clears its low half, with no division. Other rings keep a prepared divisor.
+multiple of m that clears its low half, with no division. Other rings keep a prepared divisor, so
+a large one does Barrett's reduction on cached transforms.
 
 P. Montgomery, "Modular Multiplication Without Trial Division", Math. Comp. 44, 1985.
 """
 from _mparith.kernels.select cimport kernels
-from _mparith.limbs.context cimport FAILED, OK, take
+from _mparith.limbs.context cimport FAILED, OK, charge, take
 from _mparith.limbs.divide cimport divide_by, make_divisor, remainder
-from _mparith.limbs.linear cimport clear, copy_padded
+from _mparith.limbs.linear cimport clear, copy, copy_padded
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.reciprocal cimport odd_inverse
+from _mparith.limbs.thresholds cimport thresholds
 
 
 cdef enum:
-    MONTGOMERY_LIMIT = 48  # limbs from which division beats the quadratic reduction
+    BARE_PRODUCT = 24  # up to this many limbs, a product is one kernel call
 
 
 cdef Status make_ring(Context *context, Ring *ring, const limb *m, Py_ssize_t n,
                       Py_ssize_t products) noexcept nogil:
-    ring.m, ring.n, ring.wide = m, n, take(context, 2 * n)
-    ring.inverse = -odd_inverse(m[0]) if m[0] & 1 and n < MONTGOMERY_LIMIT else 0
-    if not ring.wide:
+    ring.m, ring.n = m, n
+    ring.inverse = -odd_inverse(m[0]) if m[0] & 1 and n < thresholds.barrett_reduce else 0
+    if make_divisor(context, &ring.divisor, m, n, n + 1, 1 if ring.inverse else products):
         return FAILED
-    return make_divisor(context, &ring.divisor, m, n, n + 1, 1 if ring.inverse else products)
+    return share_ring(context, ring, ring)
 
 
-cdef Status reduce(Context *context, Ring *ring, limb *z) noexcept nogil:
-    cdef Py_ssize_t i, n = ring.n
-    cdef limb *wide = ring.wide
-    if not ring.inverse:
-        return divide_by(context, NULL, z, wide, 2 * n, &ring.divisor)
-    for i in range(n):
-        # The limb that this row clears keeps the row's carry, which belongs n limbs higher.
-        wide[i] = kernels.addmul_1(wide + i, ring.m, n, wide[i] * ring.inverse)
-    ring_add(ring, z, wide + n, wide)
-    return OK
+cdef Status share_ring(Context *context, Ring *ring, const Ring *original) noexcept nogil:
+    ring[0] = original[0]
+    ring.wide = take(context, 2 * ring.n)
+    return OK if ring.wide else FAILED
 
 
 cdef Status enter_ring(Context *context, Ring *ring, limb *z, const limb *x,
                        Py_ssize_t xn) noexcept nogil:
     cdef Py_ssize_t n = ring.n
-    if remainder(context, ring.wide + n if ring.inverse else z, x, xn, ring.m, n):
-        return FAILED
     if not ring.inverse:
-        return OK
+        return remainder(context, z, x, xn, ring.m, n)
+    if xn <= n:
+        copy_padded(ring.wide + n, n, x, xn)
+    elif remainder(context, ring.wide + n, x, xn, ring.m, n):
+        return FAILED
     clear(ring.wide, n)
     return divide_by(context, NULL, z, ring.wide, 2 * n, &ring.divisor)
 
 
 cdef Status leave_ring(Context *context, Ring *ring, limb *z, const limb *x) noexcept nogil:
-    if not ring.inverse:
-        copy_padded(z, ring.n, x, ring.n)
-        return OK
-    copy_padded(ring.wide, 2 * ring.n, x, ring.n)
-    return reduce(context, ring, z)
+    if ring.inverse:
+        copy_padded(ring.wide, 2 * ring.n, x, ring.n)
+        kernels.montgomery(z, ring.wide, ring.m, ring.n, ring.inverse)
+    else:
+        copy(z, x, ring.n)
+    return OK
 
 
 cdef Status ring_multiply(Context *context, Ring *ring, limb *z, const limb *x,
                           const limb *y) noexcept nogil:
-    if multiply(context, ring.wide, x, ring.n, y, ring.n):
-        return FAILED
-    return reduce(context, ring, z)
+    cdef Py_ssize_t n = ring.n
+    if n > BARE_PRODUCT:
+        if multiply(context, ring.wide, x, n, y, n):
+            return FAILED
+    elif x == y:
+        kernels.sqr(ring.wide, x, n)
+    else:
+        kernels.mul(ring.wide, x, n, y, n)
+    if not ring.inverse:
+        return divide_by(context, NULL, z, ring.wide, 2 * n, &ring.divisor)
+    kernels.montgomery(z, ring.wide, ring.m, n, ring.inverse)
+    return charge(context, 2 * n * n + 20)

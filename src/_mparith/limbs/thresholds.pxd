@@ -12,6 +12,8 @@ cdef struct Thresholds:
     Py_ssize_t newton_inverse
     Py_ssize_t newton_divide
     Py_ssize_t reused_divide
+    Py_ssize_t barrett_reduce
+    Py_ssize_t lanes_give_way
     Py_ssize_t half_gcd
     Py_ssize_t recursive_gcd
     Py_ssize_t recursive_gcdext

@@ -15,6 +15,8 @@ SMALLEST = {
     "newton_inverse": 4,
     "newton_divide": 2,
     "reused_divide": 2,
+    "barrett_reduce": 1,
+    "lanes_give_way": 1,
     "half_gcd": 5,
     "recursive_gcd": 4,
     "recursive_gcdext": 4,

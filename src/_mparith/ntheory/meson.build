@@ -3,6 +3,7 @@ py.install_sources('__init__.py', subdir: '_mparith/ntheory')
 foreach name : [
   'divisors',
   'modular',
+  'modulus',
   'roots',
 ]
   py.extension_module(name, name + '.pyx', subdir: '_mparith/ntheory', install: true,

@@ -1,6 +1,20 @@
-from _mparith.integer.powers cimport inverse
+from _mparith.integer.powers cimport inverse, power_mod
 from _mparith.integer.pyint cimport Operand, read_index
 from _mparith.integer.storage cimport integer_kind
+
+
+def powmod(base: SupportsIndex, exponent: SupportsIndex, modulus: SupportsIndex, /) -> Integer:
+    """Return pow(base, exponent, modulus), for integers of any type.
+
+    >>> powmod(2, 10**30, 10**9 + 7)
+    Integer(312267046)
+    """
+    cdef Operand x, e, m
+    _keep_base, _keep_exponent = read_index(base, &x), read_index(exponent, &e)
+    _keep_modulus = read_index(modulus, &m)
+    if m.view.size == 0:
+        raise ValueError("the modulus cannot be 0")
+    return power_mod(integer_kind, x.view, e.view, m.view)
 
 
 def invert(a: SupportsIndex, modulus: SupportsIndex, /) -> Integer:

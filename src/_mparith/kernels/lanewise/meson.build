@@ -15,6 +15,7 @@ unroll_fixed_loops = cc.get_supported_arguments('--param=max-completely-peeled-i
 job_flags = {'chacha': cc.get_supported_arguments('-fschedule-insns', '-fsched-pressure')}
 
 jobs = [
+  'batch',
   'chacha',
   'fft',
   'linear',
