@@ -12,7 +12,7 @@ def integer_library(name: str) -> Names:
     if name == "mparith":
         import mparith
 
-        return vars(mparith) | {"Z": mparith.Integer}
+        return {name: getattr(mparith, name) for name in mparith.__all__} | {"Z": mparith.Integer}
     if name == "gmpy2":
         import gmpy2
 

@@ -70,7 +70,8 @@ def timer_for(experiment: Experiment, size: int) -> tuple[timeit.Timer, int]:
         mparith.Integer(source.getrandbits(64 * max(round(size * scale), 1) - source.randrange(60)))
         for scale in (experiment.a_scale, experiment.b_scale)
     )
-    names = vars(mparith) | {"a": a, "b": b, "text": str(a) * ("text" in experiment.statement)}
+    names = {name: getattr(mparith, name) for name in mparith.__all__}
+    names |= {"a": a, "b": b, "text": str(a) * ("text" in experiment.statement)}
     timer = timeit.Timer(experiment.statement, globals=names)
     return timer, max(1, int(TURN_SECONDS / min(timer.repeat(3, 1))))
 
