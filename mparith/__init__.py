@@ -11,8 +11,13 @@ _HOMES = {
     "gcd": "divisors",
     "gcdext": "divisors",
     "invert": "modular",
+    "iroot": "roots",
+    "is_power": "roots",
+    "is_square": "roots",
     "isqrt": "roots",
     "isqrt_rem": "roots",
+    "jacobi": "symbols",
+    "kronecker": "symbols",
     "powmod": "modular",
 }
 

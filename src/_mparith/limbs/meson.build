@@ -12,6 +12,7 @@ foreach name : [
   'fft',
   'gcd',
   'half_gcd',
+  'jacobi',
   'karatsuba',
   'lehmer',
   'multiplier',
@@ -24,11 +25,15 @@ foreach name : [
   'power_mod',
   'radix',
   'ring',
+  'root',
+  'root_newton',
   'sieve',
+  'small_primes',
   'square_root',
   'thresholds',
   'transform',
   'twiddles',
+  'valuation',
 ]
   py.extension_module(name, name + '.pyx', subdir: '_mparith/limbs', install: true,
                       include_directories: headers)

@@ -5,6 +5,7 @@ foreach name : [
   'modular',
   'modulus',
   'roots',
+  'symbols',
 ]
   py.extension_module(name, name + '.pyx', subdir: '_mparith/ntheory', install: true,
                       include_directories: headers)

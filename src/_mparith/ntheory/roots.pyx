@@ -1,7 +1,13 @@
+from libc.stdint cimport INT64_MAX, int64_t
+
+from _mparith.bits.word cimport limb
 from _mparith.integer.call cimport Call, begin, end
-from _mparith.integer.layout cimport View, limbs_of
+from _mparith.integer.layout cimport View, length, limbs_of
 from _mparith.integer.pyint cimport Operand, read_index
 from _mparith.integer.storage cimport allocate, finish, integer_kind
+from _mparith.limbs cimport root as natural
+from _mparith.limbs.context cimport FAILED, Context, Status, take
+from _mparith.limbs.root cimport nth_root, prime_root, root_length
 from _mparith.limbs.square_root cimport square_root
 
 
@@ -38,3 +44,69 @@ def isqrt_rem(n: SupportsIndex, /) -> tuple[Integer, Integer]:
     (Integer(14), Integer(4))
     """
     return root_of(n, True)
+
+
+def iroot(x: SupportsIndex, n: SupportsIndex, /) -> tuple[Integer, bool]:
+    """Return (root, exact): the n-th root of x rounded toward zero, and whether root**n is x.
+
+    x may be negative if n is odd.
+
+    >>> iroot(10**30 + 1, 3)
+    (Integer(10000000000), False)
+    """
+    cdef Operand radicand, index
+    _keep_x, _keep_n = read_index(x, &radicand), read_index(n, &index)
+    cdef View value = radicand.view
+    if index.view.size <= 0:
+        raise ValueError("the index of a root must be positive")
+    if value.size < 0 and not index.view.limbs[0] & 1:
+        raise ValueError("a negative number has no even root")
+    cdef int64_t degree = INT64_MAX  # as good as any greater one
+    if index.view.size == 1:
+        degree = min(index.view.limbs[0], <limb>INT64_MAX)
+    cdef Py_ssize_t size = root_length(length(value), degree) if value.size else 0
+    cdef bint exact = True
+    cdef Call call
+    root = allocate(integer_kind, size)
+    if size:
+        end(&call,
+            nth_root(begin(&call), limbs_of(root), &exact, value.limbs, length(value), degree))
+    return finish(root, size, value.size < 0), exact
+
+
+def is_square(x: SupportsIndex, /) -> bool:
+    """Return whether x is the square of an integer.
+
+    >>> is_square(3**100), is_square(3**101)
+    (True, False)
+    """
+    cdef Operand operand
+    _keep_alive = read_index(x, &operand)
+    cdef bint square = operand.view.size == 0
+    cdef Call call
+    if operand.view.size > 0:
+        end(&call, natural.is_square(begin(&call), &square, operand.view.limbs, operand.view.size))
+    return square
+
+
+cdef inline Status find_exponent(Context *context, int64_t *exponent, View x) noexcept nogil:
+    cdef limb *base = take(context, root_length(length(x), 2))
+    if not base:
+        return FAILED
+    return prime_root(context, base, exponent, x.limbs, length(x), 3 if x.size < 0 else 2)
+
+
+def is_power(x: SupportsIndex, /) -> bool:
+    """Return whether x is a**n for some integers a and n > 1. That includes 0, 1 and -1.
+
+    >>> is_power(-27), is_power(-16)
+    (True, False)
+    """
+    cdef Operand operand
+    _keep_alive = read_index(x, &operand)
+    if operand.view.size == 0 or length(operand.view) == 1 and operand.view.limbs[0] == 1:
+        return True
+    cdef int64_t exponent
+    cdef Call call
+    end(&call, find_exponent(begin(&call), &exponent, operand.view))
+    return exponent > 1
