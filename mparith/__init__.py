@@ -13,12 +13,16 @@ _HOMES = {
     "invert": "modular",
     "iroot": "roots",
     "is_power": "roots",
+    "is_prime": "primes",
     "is_square": "roots",
     "isqrt": "roots",
     "isqrt_rem": "roots",
     "jacobi": "symbols",
     "kronecker": "symbols",
+    "next_prime": "primes",
     "powmod": "modular",
+    "prev_prime": "primes",
+    "primes": "primes",
 }
 
 __all__ = ["Integer", "SizeLimitError", "config", "info", "set_defaults"]

@@ -4,6 +4,7 @@ foreach name : [
   'divisors',
   'modular',
   'modulus',
+  'primes',
   'roots',
   'symbols',
 ]

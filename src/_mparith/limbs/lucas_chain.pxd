@@ -1,0 +1,33 @@
+"""The Lucas sequence V(k) = g**k + g**-k in a ring, from its term V(1).
+
+V(2k) = V(k)**2 - 2 and V(2k + 1) = V(k) * V(k + 1) - V(1), so each bit of k costs two products.
+"""
+from libc.stdint cimport int64_t
+
+from _mparith.bits.word cimport limb
+from _mparith.limbs.context cimport FAILED, OK, Status
+from _mparith.limbs.linear cimport copy
+from _mparith.limbs.odd_ring cimport OddRing, minus, plus, settle, times
+
+
+cdef inline Status lucas_terms(OddRing *ring, limb *terms, const limb *first, const limb *k,
+                               int64_t low, int64_t high) noexcept nogil:
+    # terms[:3n] = V(j), V(j + 1) and 2, where j is made of bits low to high - 1 of k.
+    cdef Py_ssize_t n = ring.n
+    cdef limb *two = terms + 2 * n
+    cdef limb *doubled
+    cdef limb *crossed
+    cdef int64_t i, offset
+    plus(ring, two, ring.one, ring.one)
+    copy(terms, two, n)
+    copy(terms + n, first, n)
+    for i in range(high - 1, low - 1, -1):
+        offset = n * (k[i >> 6] >> (i & 63) & 1)
+        doubled, crossed = terms + offset, terms + n - offset
+        times(ring, crossed, terms, terms + n)
+        times(ring, doubled, doubled, doubled)
+        minus(ring, crossed, crossed, first)
+        minus(ring, doubled, doubled, two)
+        if settle(ring, 2):
+            return FAILED
+    return OK

@@ -1,0 +1,153 @@
+"""Primes are multiplied up to a limb, so that one pass over x serves several of them."""
+from libc.string cimport memset
+
+from _mparith.bits.word cimport mul64
+from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release
+from _mparith.limbs.divide cimport remainder
+from _mparith.limbs.divide_short cimport remainder_1
+from _mparith.limbs.sieve cimport Sieve, next_batch, open_sieve
+from _mparith.limbs.small_primes cimport SMALL_PRIME_BITS, first_primes
+
+
+cdef enum:
+    UNBROKEN_PASS = 1 << 16  # limbs that may be divided without a poll
+    TABLE_END = 1 << SMALL_PRIME_BITS
+
+cdef struct Trials:
+    # Walks the primes in groups. After each step, `rest` is congruent to x modulo each of
+    # primes[:count]; a count of 0 is the end.
+    const limb *primes
+    Py_ssize_t count
+    limb rest
+    Sieve sieve
+    # The range for which no sieve is open yet. Most numbers fall to a prime from the table first.
+    limb start
+    limb stop
+
+
+cdef inline Status word_remainder(Context *context, limb *rest, const limb *x, Py_ssize_t n,
+                                  limb d) noexcept nogil:
+    if n > UNBROKEN_PASS:
+        return remainder(context, rest, x, n, &d, 1)
+    rest[0] = x[0] if n == 1 else remainder_1(x, n, d)
+    return charge(context, 50 + 4 * n)
+
+
+cdef Status open_trials(Context *context, Trials *trials, limb start, limb stop) noexcept nogil:
+    cdef Sieve *sieve = &trials.sieve
+    if first_primes(context, sieve, min(stop, <limb>TABLE_END)):
+        return FAILED
+    trials.primes, trials.count = sieve.primes, 0
+    while trials.count < sieve.count and trials.primes[trials.count] < start:
+        trials.count += 1
+    trials.start, trials.stop = max(start, <limb>TABLE_END), stop
+    return OK
+
+
+cdef inline Status next_group(Context *context, Trials *trials, const limb *x,
+                              Py_ssize_t n) noexcept nogil:
+    cdef Sieve *sieve = &trials.sieve
+    cdef limb product = 1, over, longer
+    trials.primes += trials.count
+    trials.count = 0
+    cdef Py_ssize_t left = sieve.primes + sieve.count - trials.primes
+    while not left:
+        if trials.start < trials.stop:
+            if open_sieve(context, sieve, trials.start, trials.stop):
+                return FAILED
+            trials.start = trials.stop
+        if not sieve.more:
+            return OK
+        if next_batch(context, sieve):
+            return FAILED
+        trials.primes, left = sieve.primes, sieve.count
+    while trials.count < left:
+        over, longer = mul64(product, trials.primes[trials.count])
+        if over:
+            break
+        product = longer
+        trials.count += 1
+    return word_remainder(context, &trials.rest, x, n, product)
+
+
+cdef inline bint has_tiny_factor(limb x) noexcept nogil:
+    # Spelt out, since a compiler tests for a constant divisor with one product.
+    return (x % 3 == 0 or x % 5 == 0 or x % 7 == 0 or x % 11 == 0 or x % 13 == 0 or x % 17 == 0
+            or x % 19 == 0 or x % 23 == 0 or x % 29 == 0 or x % 31 == 0 or x % 37 == 0
+            or x % 41 == 0 or x % 43 == 0 or x % 47 == 0 or x % 53 == 0)
+
+
+cdef Status has_small_factor(Context *context, bint *found, const limb *x, Py_ssize_t n, limb depth,
+                             bint or_predecessor) noexcept nogil:
+    cdef limb rest, tiny_primes = <limb>(3 * 5 * 7 * 11 * 13 * 17 * 19 * 23)
+    tiny_primes *= <limb>(29 * 31 * 37) * <limb>(41 * 43 * 47 * 53)
+    if word_remainder(context, &rest, x, n, tiny_primes):
+        return FAILED
+    found[0] = has_tiny_factor(rest) or or_predecessor and has_tiny_factor(rest - 1)
+    if found[0] or depth <= TINY:
+        return OK
+
+    cdef Mark mark = context.scratch
+    cdef Trials trials
+    cdef Py_ssize_t i
+    if open_trials(context, &trials, TINY, depth):
+        return FAILED
+    while not found[0]:
+        if next_group(context, &trials, x, n):
+            return FAILED
+        if not trials.count:
+            break
+        for i in range(trials.count):
+            found[0] |= trials.rest % trials.primes[i] <= <limb>or_predecessor
+    release(context, mark)
+    return OK
+
+
+cdef Status small_factors(Context *context, limb *found, Py_ssize_t *count, const limb *x,
+                          Py_ssize_t n, limb start, limb stop) noexcept nogil:
+    cdef Mark mark = context.scratch
+    cdef Trials trials
+    cdef Py_ssize_t i, room = count[0]
+    count[0] = 0
+    if open_trials(context, &trials, start, stop):
+        return FAILED
+    while count[0] < room:
+        if next_group(context, &trials, x, n):
+            return FAILED
+        if not trials.count:
+            break
+        for i in range(trials.count):
+            if trials.rest % trials.primes[i] == 0 and count[0] < room:
+                found[count[0]] = trials.primes[i]
+                count[0] += 1
+    release(context, mark)
+    return OK
+
+
+cdef Status sift(Context *context, uint8_t *alive, size_t count, const limb *x, Py_ssize_t n,
+                 limb depth) noexcept nogil:
+    cdef Mark mark = context.scratch
+    cdef Trials trials
+    cdef Py_ssize_t k
+    cdef limb i, p
+    memset(alive, 1, count)
+    if open_trials(context, &trials, 3, depth):
+        return FAILED
+    while True:
+        if next_group(context, &trials, x, n):
+            return FAILED
+        if not trials.count:
+            break
+        for k in range(trials.count):
+            p = trials.primes[k]
+            # The distance to the next multiple, then to the next odd one that is not p.
+            i = trials.rest % p
+            i = p - i if i else 0
+            i = (i + (p & -(i & 1))) // 2
+            if n == 1 and x[0] <= p:
+                i += p
+            while i < count:
+                alive[i] = 0
+                i += p
+    release(context, mark)
+    return OK
