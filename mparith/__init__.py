@@ -8,6 +8,8 @@ from _mparith.integer.settings import SizeLimitError, config, info, set_defaults
 _SUBMODULES = ("bits", "random")
 _HOMES = {
     "Modulus": "modulus",
+    "Rational": "rational",
+    "_load_rational": "rational",
     "gcd": "divisors",
     "gcdext": "divisors",
     "invert": "modular",
@@ -26,7 +28,7 @@ _HOMES = {
 }
 
 __all__ = ["Integer", "SizeLimitError", "config", "info", "set_defaults"]
-__all__ += _HOMES
+__all__ += [name for name in _HOMES if not name.startswith("_")]
 __version__ = info()["version"]
 
 

@@ -1,4 +1,8 @@
 """Operands whose type is neither int nor a kind of ours."""
+from _mparith.integer.layout cimport Kind
+
+
+cdef Kind *rational_kind  # Rational, which reads our integers itself; NULL until it is loaded
 
 # x as an int or an Integer if it is one, or a NumPy integer; otherwise None.
 cdef object integer_operand(object x)

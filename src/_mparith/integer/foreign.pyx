@@ -1,18 +1,23 @@
 from cpython.long cimport PyLong_Check
 from cpython.number cimport PyNumber_Index
+from cpython.type cimport PyType_IsSubtype
 
 import sys
 from numbers import Number
 
-from _mparith.integer.layout cimport view_of
+from _mparith.integer.layout cimport type_of, view_of
 from _mparith.integer.pyint cimport to_int
 from _mparith.integer.storage cimport kind_of
+
+
+cdef inline bint is_rational(object x) noexcept:
+    return rational_kind and PyType_IsSubtype(<type>type_of(x), <type>rational_kind)
 
 
 cdef object integer_operand(object x):
     if PyLong_Check(x) or kind_of(x):
         return x
-    if isinstance(x, float):
+    if is_rational(x) or isinstance(x, float):
         return None
     # Without NumPy loaded there are no NumPy integers. Its time spans are integers only in name.
     numpy = sys.modules.get("numpy")
@@ -22,7 +27,7 @@ cdef object integer_operand(object x):
 
 
 cdef bint is_number(object x) except -1:
-    return isinstance(x, float) or isinstance(x, Number)
+    return not is_rational(x) and (isinstance(x, float) or isinstance(x, Number))
 
 
 cdef object plain(object x):

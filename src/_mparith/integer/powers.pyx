@@ -1,8 +1,10 @@
 from cpython.number cimport PyNumber_Power
 from libc.stdint cimport int64_t
 
-from _mparith.bits.word cimport limb
-from _mparith.integer.arithmetic cimport add, compare, divide_with_remainder, modulo, subtract
+from _mparith.bits.word cimport limb, word_bits
+from _mparith.integer.arithmetic cimport (
+    add, compare, divide_with_remainder, modulo, multiply, subtract,
+)
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.floats cimport to_double
 from _mparith.integer.layout cimport length, limbs_of, view_of
@@ -20,6 +22,18 @@ cdef inline bint is_unit(View x) noexcept nogil:
     return length(x) == 1 and x.limbs[0] == 1
 
 
+cdef object short_power(Kind *kind, View x, limb exponent):
+    # A few products cost less than estimating the result's size does. Needs exponent >= 2.
+    cdef View partial = x
+    cdef int bit
+    for bit in range(word_bits(exponent) - 2, -1, -1):
+        z = multiply(kind, partial, partial)
+        if exponent >> bit & 1:
+            z = multiply(kind, view_of(z), x)
+        partial = view_of(z)
+    return z
+
+
 cdef object power(Kind *kind, View x, View exponent):
     if exponent.size < 0:
         return PyNumber_Power(to_double(x), to_double(exponent), None)
@@ -30,6 +44,8 @@ cdef object power(Kind *kind, View x, View exponent):
         return from_word(kind, x.size != 0, negative)
 
     cdef Py_ssize_t n = length(x)
+    if exponent.size == 1 and 2 <= exponent.limbs[0] <= 8 and n <= 16:
+        return short_power(kind, x, exponent.limbs[0])
     cdef double least_bits = plain.log2_of(x.limbs, n) * exponent.limbs[0] * (1 - 2.0 ** -46)
     if exponent.size > 1 or least_bits > 2.0 ** 61:
         check_limit(max(to_int(exponent), int(least_bits)))

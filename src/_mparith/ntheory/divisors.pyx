@@ -1,7 +1,7 @@
 from _mparith.bits.pair cimport add_pair, sub_pair
 from _mparith.bits.word cimport div64, limb, mul64
 from _mparith.integer.call cimport Call, begin, end
-from _mparith.integer.layout cimport View, length, limbs_of, magnitude, view_of
+from _mparith.integer.layout cimport length, limbs_of, magnitude, view_of
 from _mparith.integer.pyint cimport Operand, read_index
 from _mparith.integer.storage cimport allocate, finish, from_limbs, from_view, from_word, integer_kind
 from _mparith.limbs cimport gcd as euclid

@@ -1,10 +1,12 @@
-py.install_sources('__init__.py', subdir: '_mparith/ntheory')
+py.install_sources('__init__.py', 'rational_text.py', subdir: '_mparith/ntheory')
 
 foreach name : [
   'divisors',
   'modular',
   'modulus',
   'primes',
+  'rational',
+  'ratios',
   'roots',
   'symbols',
 ]

@@ -1,0 +1,4 @@
+from _mparith.integer.layout cimport View
+
+
+cdef object gcd_of(View a, View b)

@@ -1,0 +1,541 @@
+# cython: c_api_binop_methods=True
+"""The Rational class: its constructor, its operands and its methods. `ratios` does the arithmetic.
+
+The directive above makes each operator one function of both operands, as in C.
+"""
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.float cimport PyFloat_AS_DOUBLE
+from cpython.long cimport PyLong_Check, PyLong_CheckExact
+from cpython.number cimport PyNumber_Index
+from cpython.object cimport Py_EQ, Py_GE, Py_GT, Py_LE, Py_LT, Py_NE, PyObject_RichCompare
+from cpython.ref cimport Py_INCREF
+from cpython.type cimport PyType_Modified
+from libc.math cimport isfinite
+
+import builtins
+import numbers
+import operator
+from decimal import Decimal
+from fractions import Fraction
+
+from _mparith.bits.contract cimport likely
+from _mparith.bits.word cimport limb
+from _mparith.integer cimport foreign
+from _mparith.integer.arithmetic cimport compare, divide_with_remainder, floor_divide
+from _mparith.integer.foreign cimport integer_operand, is_number
+from _mparith.integer.layout cimport View, negated, type_of, view_of
+from _mparith.integer.naming cimport publish
+from _mparith.integer.octets cimport bytes_needed, from_bytes, to_bytes
+from _mparith.integer.operators cimport Slots
+from _mparith.integer.pyint cimport Operand, read, to_int
+from _mparith.integer.storage cimport from_view, from_word, integer_kind, kind_of
+from _mparith.integer.text cimport from_text, to_text
+from _mparith.ntheory.ratios cimport (
+    Fields, Ratio, add_ratios, assemble, bottom_of, compare_ratios, deallocate, divide_ratios,
+    divmod_ratios, fields_of, floor_divide_ratios, from_double, hash_ratio, is_one, modulo_ratios,
+    multiply_ratios, power_ratios, ratio_of, reduced, subtract_ratios, to_float, top_of,
+)
+
+from _mparith.ntheory import rational_text
+
+
+cdef extern from "Python.h":
+    object PyType_GenericAlloc(Slots *cls, Py_ssize_t n)
+    Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
+    object PyObject_Vectorcall(object function, PyObject *const *arguments, size_t count, PyObject *names)
+
+ctypedef object (*Operation)(Family *family, Ratio *x, Ratio *y)
+
+cdef struct Reading:
+    Ratio ratio
+    Operand top
+    Operand bottom
+
+cdef int PICKLE_FORMAT = 1
+cdef limb ONE = 1
+cdef Family families[2]  # Rational's, then the sibling's
+
+
+cdef inline bint is_exact(object x) noexcept:
+    return type_of(x).tp_dealloc == deallocate
+
+
+cdef inline Family *family_for(Kind *cls) noexcept:
+    while cls and cls.tp_dealloc != deallocate:
+        cls = cls.tp_base
+    return &families[cls != families[0].rational] if cls else NULL
+
+
+cdef Family *family_of(object x) noexcept:
+    return family_for(type_of(x))
+
+
+cdef inline Kind *parts_of(object x) noexcept:
+    return type_of(<object>fields_of(x).top)
+
+
+cdef object read_parts(object top, object bottom, Reading *reading):
+    keep = read(top, &reading.top), read(bottom, &reading.bottom)
+    reading.ratio = Ratio(reading.top.view, reading.bottom.view)
+    return keep
+
+
+cdef object read_operand(object x, Reading *reading):
+    # Point reading.ratio at the value of an integer, a Fraction or a Rational, for as long as x and
+    # the result live. For anything else, return NotImplemented.
+    if not PyLong_Check(x) and not kind_of(x):
+        if family_of(x):
+            reading.ratio = ratio_of(x)
+            return None
+        if type(x) is Fraction or Fraction in type(x).__mro__:  # isinstance would ask the ABCs
+            keep = read_parts(PyNumber_Index(x.numerator), PyNumber_Index(x.denominator), reading)
+            if reading.ratio.bottom.size <= 0:
+                raise ValueError("this Fraction's denominator is not positive")
+            return keep
+        x = integer_operand(x)
+        if x is None:
+            return NotImplemented
+    keep = read(x, &reading.top)
+    reading.ratio = Ratio(reading.top.view, View(&ONE, 1))
+    return keep
+
+
+cdef object plain(object x):
+    return Fraction(x) if family_of(x) else x
+
+
+cdef object mixed(object a, object b, Operation operation, object fallback):
+    cdef Reading x, y
+    keep_a, keep_b = read_operand(a, &x), read_operand(b, &y)
+    if keep_a is not NotImplemented and keep_b is not NotImplemented:
+        return operation(family_of(a) or family_of(b), &x.ratio, &y.ratio)
+    # Numbers of other types get what a Fraction would give them.
+    other = a if keep_a is NotImplemented else b
+    if type(other) is float and fallback is not POW:
+        return fallback(float(a), float(b))
+    return fallback(plain(a), plain(b)) if is_number(other) else NotImplemented
+
+
+cdef inline object operate(object a, object b, Operation operation, object fallback):
+    cdef Ratio x, y
+    if likely(type_of(a) == type_of(b) and is_exact(a)):
+        x, y = ratio_of(a), ratio_of(b)
+        return operation(family_of(a), &x, &y)
+    return mixed(a, b, operation, fallback)
+
+
+cdef object ADD = operator.add, SUB = operator.sub, MUL = operator.mul, DIV = operator.truediv
+cdef object FLOORDIV = operator.floordiv, MOD = operator.mod, DIVMOD = builtins.divmod
+cdef object POW = operator.pow
+
+
+cdef inline bint holds(Ratio *x, Ratio *y, int relation) except -1:
+    if relation == Py_EQ or relation == Py_NE:
+        return (relation == Py_EQ) == (compare(x.top, y.top) == 0
+                                       and compare(x.bottom, y.bottom) == 0)
+    cdef int order = compare_ratios(x, y)
+    if order == 0:
+        return relation == Py_LE or relation == Py_GE
+    return (order > 0) == (relation == Py_GT or relation == Py_GE)
+
+
+cdef object compare_mixed(object a, object b, int relation):
+    cdef Ratio x = ratio_of(a)
+    cdef Reading y
+    if isinstance(b, float):
+        if not isfinite(PyFloat_AS_DOUBLE(b)):
+            return PyObject_RichCompare(0.0, PyFloat_AS_DOUBLE(b), relation)
+        top, bottom = float.as_integer_ratio(b)
+        _keep_b = read_parts(top, bottom, &y)
+    else:
+        _keep_b = read_operand(b, &y)
+        if _keep_b is NotImplemented:
+            return PyObject_RichCompare(plain(a), b, relation) if is_number(b) else NotImplemented
+    return holds(&x, &y.ratio, relation)
+
+
+cdef object from_ratio(Family *family, Ratio *x):
+    return assemble(family, from_view(family.integer, x.top), from_view(family.integer, x.bottom))
+
+
+cdef object from_parts(Family *family, object top, object bottom):
+    cdef Reading x
+    _keep_alive = read_parts(top if kind_of(top) else PyNumber_Index(top),
+                             bottom if kind_of(bottom) else PyNumber_Index(bottom), &x)
+    return reduced(family, x.ratio.top, x.ratio.bottom)
+
+
+cdef object parse(Family *family, str text):
+    top, slash, bottom = text.partition("/")
+    if (top[1:] if top.startswith("-") else top).isdecimal() and (bottom.isdecimal() or not slash):
+        return from_parts(family, from_text(integer_kind, top, 10),
+                          from_text(integer_kind, bottom, 10) if slash else 1)
+    top, bottom = rational_text.parse(text)
+    return from_parts(family, top, bottom)
+
+
+cdef object convert(Family *family, object x, bint any_number):
+    # Without `any_number`, x must be of a rational type.
+    cdef Reading reading
+    if type_of(x) == family.rational:
+        return x
+    if any_number and isinstance(x, float):
+        return from_double(family, PyFloat_AS_DOUBLE(x))
+    if any_number and isinstance(x, str):
+        return parse(family, str.__str__(x))
+    keep = read_operand(x, &reading)
+    if keep is not NotImplemented:
+        return from_ratio(family, &reading.ratio)
+    if isinstance(x, numbers.Rational):
+        return from_parts(family, x.numerator, x.denominator)
+    if any_number and isinstance(x, Decimal) and x.is_finite():
+        return parse(family, Decimal.__str__(x))  # so that the limit applies to 1E+999999999999
+    if any_number and hasattr(type(x), "as_integer_ratio"):
+        top, bottom = x.as_integer_ratio()
+        return from_parts(family, top, bottom)
+    if hasattr(type(x), "__index__"):
+        return from_parts(family, x, 1)
+    if hasattr(type(x), "numerator") and hasattr(type(x), "denominator"):
+        return from_parts(family, x.numerator, x.denominator)
+    wanted = "text or a real number" if any_number else "two integers or rational numbers"
+    raise TypeError(f"a rational number is made from {wanted}, not {type(x).__name__}")
+
+
+cdef object construct(Family *family, object numerator, object denominator):
+    cdef Operand top, bottom
+    if denominator is None:
+        return convert(family, numerator, True)
+    if likely((PyLong_CheckExact(numerator) or kind_of(numerator))
+              and (PyLong_CheckExact(denominator) or kind_of(denominator))):
+        _keep_top, _keep_bottom = read(numerator, &top), read(denominator, &bottom)
+        return reduced(family, top.view, bottom.view)
+    return convert(family, numerator, False) / convert(family, denominator, False)
+
+
+def _arguments(numerator: object = 0, denominator: object = None) -> tuple[object, object]:
+    return numerator, denominator
+
+
+cdef object call_slot(object cls, PyObject *const *arguments, size_t count_and_flags, PyObject *names):
+    # Python calls this for a family's own type, and new_slot for a subclass.
+    cdef Py_ssize_t count = PyVectorcall_NARGS(count_and_flags)
+    if likely(1 <= count <= 2 and not names):
+        numerator, denominator = <object>arguments[0], <object>arguments[1] if count == 2 else None
+    else:
+        numerator, denominator = PyObject_Vectorcall(_arguments, arguments, count, names)
+    return construct(family_for(<Kind *>cls), numerator, denominator)
+
+
+cdef object new_slot(Slots *cls, object arguments, PyObject *keywords):
+    numerator, denominator = _arguments(*arguments, **(<dict>keywords if keywords else {}))
+    value = construct(family_for(<Kind *>cls), numerator, denominator)
+    if type_of(value) == <Kind *>cls:
+        return value
+    instance = PyType_GenericAlloc(cls, 0)
+    cdef Fields *fields = fields_of(instance)
+    fields.top, fields.bottom, fields.hash = fields_of(value).top, fields_of(value).bottom, -1
+    Py_INCREF(top_of(value))
+    Py_INCREF(bottom_of(value))
+    return instance
+
+
+cdef Family *make_family(type cls, const char *name, Kind *parts) except NULL:
+    cdef Family *family = &families[families[0].rational != NULL]
+    family[0] = Family(<Kind *>cls, parts)
+    publish(cls, name)
+    family.rational.tp_basicsize, family.rational.tp_dealloc = sizeof(Fields), deallocate
+    (<Slots *>cls).tp_new, (<Slots *>cls).tp_vectorcall = new_slot, call_slot
+    PyType_Modified(cls)
+    return family
+
+
+cdef object exact(object x):
+    return x if is_exact(x) else assemble(family_of(x), top_of(x), bottom_of(x))
+
+
+cdef inline object opposite(object x):
+    return assemble(family_of(x), from_view(parts_of(x), negated(ratio_of(x).top)), bottom_of(x))
+
+
+cdef object ceiling(object x):
+    cdef Ratio value = ratio_of(x)
+    return -floor_divide(parts_of(x), negated(value.top), value.bottom)
+
+
+cdef object truncated(object x):
+    cdef Ratio value = ratio_of(x)
+    return ceiling(x) if value.top.size < 0 else floor_divide(parts_of(x), value.top, value.bottom)
+
+
+cdef object nearest(object top, object bottom):
+    whole, rest = divide_with_remainder(type_of(top), view_of(top), view_of(bottom))
+    gap = bottom - rest
+    cdef int order = compare(view_of(rest), view_of(gap))
+    return whole + 1 if order > 0 or order == 0 and whole & 1 else whole
+
+
+cdef bytes pickled(View x):
+    return to_bytes(x, bytes_needed(x, True), False, True)
+
+
+cdef class Rational:
+    """Rational(numerator=0, denominator=1)
+--
+
+An immutable fraction of any size, with the operators, methods, hash and text of Fraction.
+
+It is made from two integers or rational numbers, or from one number or text, at its exact value.
+
+>>> Rational(1, 6) + Rational("0.5")
+Rational(2, 3)
+"""
+
+    def __add__(a, b):
+        return operate(a, b, add_ratios, ADD)
+
+    def __sub__(a, b):
+        return operate(a, b, subtract_ratios, SUB)
+
+    def __mul__(a, b):
+        return operate(a, b, multiply_ratios, MUL)
+
+    def __truediv__(a, b):
+        return operate(a, b, divide_ratios, DIV)
+
+    def __floordiv__(a, b):
+        return operate(a, b, floor_divide_ratios, FLOORDIV)
+
+    def __mod__(a, b):
+        return operate(a, b, modulo_ratios, MOD)
+
+    def __divmod__(a, b):
+        return operate(a, b, divmod_ratios, DIVMOD)
+
+    def __pow__(a, b, modulus):
+        if modulus is not None:
+            return NotImplemented
+        result = operate(a, b, power_ratios, POW)
+        # As with Fraction, an integer to a natural power stays an integer.
+        if family_of(result) and (PyLong_Check(a) or kind_of(a)) and ratio_of(b).top.size >= 0:
+            return top_of(result)
+        return result
+
+    def __neg__(self):
+        return opposite(self)
+
+    def __pos__(self):
+        return exact(self)
+
+    def __abs__(self):
+        return opposite(self) if ratio_of(self).top.size < 0 else exact(self)
+
+    def __bool__(self):
+        return ratio_of(self).top.size != 0
+
+    def __int__(self):
+        return int(truncated(self))
+
+    def __float__(self):
+        cdef Ratio x = ratio_of(self)
+        return to_float(&x)
+
+    def __richcmp__(self, other, int relation):
+        cdef Ratio x, y
+        if likely(type_of(self) == type_of(other)):
+            x, y = ratio_of(self), ratio_of(other)
+            return holds(&x, &y, relation)
+        return compare_mixed(self, other, relation)
+
+    def __hash__(self):
+        cdef Ratio x
+        if fields_of(self).hash == -1:
+            x = ratio_of(self)
+            fields_of(self).hash = hash_ratio(&x)
+        return fields_of(self).hash
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({top_of(self)}, {bottom_of(self)})"
+
+    def __str__(self) -> str:
+        cdef Ratio x = ratio_of(self)
+        if is_one(x.bottom):
+            return to_text(x.top, 10)
+        return f"{to_text(x.top, 10)}/{to_text(x.bottom, 10)}"
+
+    def __format__(self, spec: str, /) -> str:
+        if not isinstance(spec, str):
+            raise TypeError(f"__format__() argument must be str, not {type(spec).__name__}")
+        return rational_text.format_ratio(top_of(self), bottom_of(self), spec) if spec else str(self)
+
+    def __complex__(self) -> complex:
+        return complex(float(self))
+
+    def __trunc__(self) -> Integer:
+        return truncated(self)
+
+    def __floor__(self) -> Integer:
+        return floor_divide(parts_of(self), ratio_of(self).top, ratio_of(self).bottom)
+
+    def __ceil__(self) -> Integer:
+        return ceiling(self)
+
+    def __round__(self, ndigits: SupportsIndex | None = None, /) -> Integer | Rational:
+        top, bottom = top_of(self), bottom_of(self)
+        if ndigits is None:
+            return nearest(top, bottom)
+        ndigits = PyNumber_Index(ndigits)
+        scale = from_word(parts_of(self), 10, False) ** abs(ndigits)
+        if ndigits < 0:
+            return construct(family_of(self), nearest(top, bottom * scale) * scale, None)
+        return construct(family_of(self), nearest(top * scale, bottom), scale)
+
+    @classmethod
+    def from_number(cls, number: object, /) -> Rational:
+        """Return the exact value of a number. Unlike the constructor, this takes no text.
+
+        >>> Rational.from_number(0.75)
+        Rational(3, 4)
+        """
+        if isinstance(number, str):
+            raise TypeError("from_number() takes a number, not str")
+        return cls(convert(&families[0], number, True))
+
+    @classmethod
+    def from_float(cls, f: float, /) -> Rational:
+        """Return the exact value of a float or an integer.
+
+        >>> Rational.from_float(0.1)
+        Rational(3602879701896397, 36028797018963968)
+        """
+        if not isinstance(f, (float, numbers.Integral)):
+            raise TypeError(f"from_float() takes a float, not {type(f).__name__}")
+        return cls(f)
+
+    @classmethod
+    def from_decimal(cls, dec: Decimal, /) -> Rational:
+        """Return the exact value of a Decimal or an integer.
+
+        >>> from decimal import Decimal
+        >>> Rational.from_decimal(Decimal("0.1"))
+        Rational(1, 10)
+        """
+        if not isinstance(dec, (Decimal, numbers.Integral)):
+            raise TypeError(f"from_decimal() takes a Decimal, not {type(dec).__name__}")
+        return cls(dec)
+
+    def limit_denominator(self, max_denominator: SupportsIndex = 1000000) -> Rational:
+        """Return the nearest fraction whose denominator is at most `max_denominator`.
+
+        >>> Rational("3.14159265").limit_denominator(1000)
+        Rational(355, 113)
+        """
+        most = PyNumber_Index(max_denominator)
+        if most < 1:
+            raise ValueError("max_denominator must be at least 1")
+        value, dividend, divisor = exact(self), top_of(self), bottom_of(self)
+        if divisor <= most:
+            return value
+        # The answer is the last convergent that fits, or the last mediant after it that does.
+        most = type(divisor)(most)
+        older_top, older_bottom, top, bottom = 0, 1, 1, 0
+        while True:
+            term, rest = divmod(dividend, divisor)
+            if older_bottom + term * bottom > most:
+                break
+            dividend, divisor = divisor, rest
+            older_top, top = top, older_top + term * top
+            older_bottom, bottom = bottom, older_bottom + term * bottom
+            PyErr_CheckSignals()
+        term = (most - older_bottom) // bottom
+        convergent = construct(family_of(self), top, bottom)
+        mediant = construct(family_of(self), older_top + term * top, older_bottom + term * bottom)
+        return mediant if abs(mediant - value) < abs(convergent - value) else convergent
+
+    def as_integer_ratio(self) -> tuple[int, int]:
+        """Return (numerator, denominator).
+
+        >>> Rational(6, -4).as_integer_ratio()
+        (-3, 2)
+        """
+        return to_int(ratio_of(self).top), to_int(ratio_of(self).bottom)
+
+    def is_integer(self) -> bool:
+        """Return whether the denominator is 1.
+
+        >>> Rational(6, 3).is_integer()
+        True
+        """
+        return is_one(ratio_of(self).bottom)
+
+    def conjugate(self) -> Rational:
+        """Return the value itself.
+
+        >>> Rational(1, 3).conjugate()
+        Rational(1, 3)
+        """
+        return exact(self)
+
+    @property
+    def numerator(self) -> int:
+        """The numerator in lowest terms, as a plain int, which Decimal and Fraction rely on.
+
+        >>> Rational(6, -4).numerator
+        -3
+        """
+        return to_int(ratio_of(self).top)
+
+    @property
+    def denominator(self) -> int:
+        """The denominator in lowest terms, as a positive int.
+
+        >>> Rational(6, -4).denominator
+        2
+        """
+        return to_int(ratio_of(self).bottom)
+
+    @property
+    def real(self) -> Rational:
+        """The value itself.
+
+        >>> Rational(1, 3).real
+        Rational(1, 3)
+        """
+        return exact(self)
+
+    @property
+    def imag(self) -> Integer:
+        """Zero.
+
+        >>> Rational(1, 3).imag
+        Integer(0)
+        """
+        return from_word(parts_of(self), 0, False)
+
+    def __getnewargs__(self) -> tuple[Rational]:
+        cdef Ratio x = ratio_of(self)
+        return (from_ratio(&families[0], &x),)
+
+    def __reduce_ex__(self, protocol: int, /) -> tuple[object, ...]:
+        if type(self) is not Rational:
+            # Through __getnewargs__, with any attributes. That form loads under every protocol.
+            return object.__reduce_ex__(self, max(protocol, 2))
+        cdef Ratio x = ratio_of(self)
+        return _load_rational, (PICKLE_FORMAT, pickled(x.top), pickled(x.bottom))
+
+
+def _load_rational(version: int, numerator: bytes, denominator: bytes, /) -> Rational:
+    """Rebuild a pickled Rational. Format 1 is each part in two's complement, lowest byte first."""
+    if version != PICKLE_FORMAT:
+        raise ValueError(f"this mparith cannot read a Rational pickled in format {version!r}")
+    if type(numerator) is not bytes or type(denominator) is not bytes:
+        raise TypeError("a pickled Rational holds its parts as bytes")
+    top = from_bytes(integer_kind, numerator, False, True)
+    bottom = from_bytes(integer_kind, denominator, False, True)
+    if bottom <= 0:
+        raise ValueError("damaged pickle: a Rational's denominator is positive")
+    return from_parts(&families[0], top, bottom)
+
+
+_load_rational.__module__ = "mparith"
+foreign.rational_kind = make_family(Rational, "mparith.Rational", integer_kind).rational
+numbers.Rational.register(Rational)
