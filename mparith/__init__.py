@@ -10,8 +10,14 @@ _HOMES = {
     "Modulus": "modulus",
     "Rational": "rational",
     "_load_rational": "rational",
+    "comb": "counting",
+    "crt": "congruences",
+    "divexact": "divisors",
+    "factorial": "counting",
+    "fib": "counting",
     "gcd": "divisors",
     "gcdext": "divisors",
+    "ilog": "roots",
     "invert": "modular",
     "iroot": "roots",
     "is_power": "roots",
@@ -21,14 +27,25 @@ _HOMES = {
     "isqrt_rem": "roots",
     "jacobi": "symbols",
     "kronecker": "symbols",
+    "lcm": "divisors",
+    "log": "roots",
+    "lucas": "counting",
     "next_prime": "primes",
+    "perm": "counting",
     "powmod": "modular",
     "prev_prime": "primes",
     "primes": "primes",
+    "primorial": "counting",
+    "prod": "totals",
+    "remainders": "congruences",
+    "remove": "divisors",
+    "sum": "totals",
+    "sumprod": "totals",
 }
 
 __all__ = ["Integer", "SizeLimitError", "config", "info", "set_defaults"]
 __all__ += [name for name in _HOMES if not name.startswith("_")]
+__all__.remove("sum")  # A star import must not hide the builtin, which also adds floats and lists.
 __version__ = info()["version"]
 
 

@@ -1,14 +1,19 @@
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int64_t
+
 from _mparith.bits.pair cimport add_pair, sub_pair
 from _mparith.bits.word cimport div64, limb, mul64
+from _mparith.integer cimport arithmetic
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport length, limbs_of, magnitude, view_of
-from _mparith.integer.pyint cimport Operand, read_index
+from _mparith.integer.pyint cimport Operand, as_integer, read_index
 from _mparith.integer.storage cimport allocate, finish, from_limbs, from_view, from_word, integer_kind
 from _mparith.limbs cimport gcd as euclid
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport divide
-from _mparith.limbs.linear cimport add, clear, sub, trimmed
+from _mparith.limbs.linear cimport add, clear, copy, sub, trimmed
 from _mparith.limbs.multiply cimport multiply
+from _mparith.limbs.valuation cimport remove_factor
 
 
 cdef object gcd_of(View a, View b):
@@ -90,3 +95,101 @@ def gcdext(a: SupportsIndex, b: SupportsIndex, /) -> tuple[Integer, Integer, Int
         g, s = finish(g, length(y), False), finish(s, length(y), s_negative != (x.size < 0))
         t = finish(t, length(x) + 1, s_negative == (y.size < 0))
     return (g, t, s) if swapped else (g, s, t)
+
+
+cdef object lcm_of(View a, View b):
+    if length(a) < length(b):
+        a, b = b, a
+    a, b = magnitude(a), magnitude(b)
+    if b.size == 0:
+        return from_word(integer_kind, 0, False)
+    cdef limb hi, lo
+    if a.size == 1:
+        lo = euclid.gcd_of_pairs(0, a.limbs[0], 0, b.limbs[0])[1]
+        hi, lo = mul64(a.limbs[0], b.limbs[0] // lo)
+        return from_limbs(integer_kind, 0, hi, lo, False)
+    g = gcd_of(a, b)
+    if view_of(g).size > 1 or limbs_of(g)[0] > 1:
+        rest = arithmetic.floor_divide(integer_kind, b, view_of(g))
+        b = view_of(rest)
+    return arithmetic.multiply(integer_kind, a, b)
+
+
+cdef object lcm_by_halves(list values):
+    # One at a time, each value would cost a pass over the whole result.
+    if len(values) == 1:
+        return values[0]
+    PyErr_CheckSignals()
+    cdef Operand x, y
+    _keep_x = read_index(lcm_by_halves(values[:len(values) // 2]), &x)
+    _keep_y = read_index(lcm_by_halves(values[len(values) // 2:]), &y)
+    return lcm_of(x.view, y.view)
+
+
+def lcm(a: SupportsIndex = 1, b: SupportsIndex = 1, /, *more: SupportsIndex) -> Integer:
+    """Return the least common multiple of any number of integers. It is never negative.
+
+    >>> lcm(4, -6, 10)
+    Integer(60)
+    """
+    cdef Operand x, y
+    if more:
+        values = [as_integer(value) for value in (a, b, *more)]
+        return lcm_by_halves(values) if all(values) else from_word(integer_kind, 0, False)
+    _keep_a, _keep_b = read_index(a, &x), read_index(b, &y)
+    return lcm_of(x.view, y.view)
+
+
+cdef inline Status divide_checking(Context *context, limb *q, bint *exact, View x,
+                                   View d) noexcept nogil:
+    cdef limb *r = take(context, d.size)
+    if not r or divide(context, q, r, x.limbs, x.size, d.limbs, d.size):
+        return FAILED
+    exact[0] = trimmed(r, d.size) == 0
+    return OK
+
+
+def divexact(x: SupportsIndex, d: SupportsIndex, /) -> Integer:
+    """Return x // d, where d is known to divide x. If it does not, raise ValueError.
+
+    >>> divexact(10**20, -5**20)
+    Integer(-1048576)
+    """
+    cdef Operand dividend, divisor
+    _keep_x, _keep_d = read_index(x, &dividend), read_index(d, &divisor)
+    cdef View a = magnitude(dividend.view), b = magnitude(divisor.view)
+    if b.size == 0:
+        raise ZeroDivisionError("division by zero")
+    cdef Py_ssize_t n = max(a.size - b.size + 1, 0)
+    cdef bint exact = a.size == 0
+    cdef Call call
+    q = allocate(integer_kind, n)
+    if n:
+        end(&call, divide_checking(begin(&call), limbs_of(q), &exact, a, b))
+    if not exact:
+        raise ValueError("the division is not exact")
+    return finish(q, n, (dividend.view.size ^ divisor.view.size) < 0)
+
+
+def remove(x: SupportsIndex, f: SupportsIndex, /) -> tuple[Integer, int]:
+    """Return (rest, count), where x = rest * f**count and f does not divide rest. Needs f > 1.
+
+    remove(0, f) is (0, 0).
+
+    >>> remove(-7000, 10)
+    (Integer(-7), 3)
+    """
+    cdef Operand number, factor
+    _keep_x, _keep_f = read_index(x, &number), read_index(f, &factor)
+    cdef View divisor = factor.view
+    if divisor.size <= 0 or divisor.size == 1 and divisor.limbs[0] == 1:
+        raise ValueError("the factor to remove must be at least 2")
+    cdef Py_ssize_t n = length(number.view)
+    cdef int64_t count = 0
+    cdef Call call
+    rest = allocate(integer_kind, n)
+    copy(limbs_of(rest), number.view.limbs, n)
+    if n:
+        end(&call,
+            remove_factor(begin(&call), limbs_of(rest), &n, &count, divisor.limbs, divisor.size))
+    return finish(rest, n, number.view.size < 0), count

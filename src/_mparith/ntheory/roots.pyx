@@ -1,3 +1,5 @@
+from cpython.number cimport PyIndex_Check
+from libc cimport math as libm
 from libc.stdint cimport INT64_MAX, int64_t
 
 from _mparith.bits.word cimport limb
@@ -6,9 +8,13 @@ from _mparith.integer.layout cimport View, length, limbs_of
 from _mparith.integer.pyint cimport Operand, read_index
 from _mparith.integer.storage cimport allocate, finish, integer_kind
 from _mparith.limbs cimport root as natural
-from _mparith.limbs.context cimport FAILED, Context, Status, take
+from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
+from _mparith.limbs.linear cimport bit_length, bits_at, compare, low_zero_bits
+from _mparith.limbs.power cimport log2_of, power, power_room
 from _mparith.limbs.root cimport nth_root, prime_root, root_length
 from _mparith.limbs.square_root cimport square_root
+
+import math
 
 
 cdef object root_of(object n, bint with_remainder):
@@ -110,3 +116,77 @@ def is_power(x: SupportsIndex, /) -> bool:
     cdef Call call
     end(&call, find_exponent(begin(&call), &exponent, operand.view))
     return exponent > 1
+
+
+cdef inline Status power_exceeds(Context *context, bint *exceeds, View base, int64_t exponent,
+                                 View x) noexcept nogil:
+    cdef Py_ssize_t room = power_room(base.limbs, base.size, exponent)
+    cdef limb *z = take(context, room)
+    if not z or power(context, z, room, base.limbs, base.size, exponent):
+        return FAILED
+    exceeds[0] = compare(z, room, x.limbs, x.size) > 0
+    return OK
+
+
+def ilog(x: SupportsIndex, base: SupportsIndex, /) -> int:
+    """Return the greatest n with base**n <= x, exactly. Needs x > 0 and base > 1.
+
+    >>> ilog(10**50 - 1, 10), ilog(10**50, 10)
+    (49, 50)
+    """
+    cdef Operand first, second
+    _keep_x, _keep_base = read_index(x, &first), read_index(base, &second)
+    cdef View value = first.view, b = second.view
+    if value.size <= 0:
+        raise ValueError("only a positive number has a logarithm")
+    if b.size <= 0 or b.size == 1 and b.limbs[0] == 1:
+        raise ValueError("the base must be at least 2")
+    cdef int64_t twos = low_zero_bits(b.limbs)
+    if twos + 1 == bit_length(b.limbs, b.size):
+        return (bit_length(value.limbs, value.size) - 1) // twos
+    # The estimate's relative error is below 2**-46, so it decides unless it is near an integer.
+    cdef double estimate = log2_of(value.limbs, value.size) / log2_of(b.limbs, b.size)
+    cdef int64_t nearest = <int64_t>(estimate + 0.5)
+    cdef bint exceeds = nearest > estimate
+    cdef Call call
+    if libm.fabs(estimate - nearest) < estimate * 2.0 ** -45:
+        end(&call, power_exceeds(begin(&call), &exceeds, b, nearest, value))
+    return nearest - exceeds
+
+
+cdef double natural_log(object x) except? -1:
+    if not PyIndex_Check(x):
+        return math.log(x)
+    cdef Operand operand
+    _keep_alive = read_index(x, &operand)
+    cdef View value = operand.view
+    if value.size <= 0:
+        raise ValueError("only a positive number has a logarithm")
+    # Rounded as float(x) is, and split only beyond a float's range, so as to agree with math.log.
+    cdef int64_t dropped = max(bit_length(value.limbs, value.size) - 63, 0)
+    cdef int64_t leading = (bits_at(value.limbs, value.size, dropped)
+                            | (low_zero_bits(value.limbs) < dropped))
+    if not dropped:
+        return libm.log(leading)
+    cdef int bits
+    cdef double fraction = libm.frexp(leading, &bits)
+    if dropped + bits <= 1024:
+        return libm.log(libm.ldexp(fraction, dropped + bits))
+    return libm.log(fraction) + libm.M_LN2 * (dropped + bits)
+
+
+def log(x: SupportsFloat, /, base: SupportsFloat | None = None) -> float:
+    """Return the logarithm of x, natural unless a base is given, as math.log does for an int.
+
+    Integers may have any size, and are not converted first.
+
+    >>> log(Integer(2) ** 10**6, 4)
+    500000.0
+    """
+    cdef double numerator = natural_log(x)
+    if base is None:
+        return numerator
+    cdef double denominator = natural_log(base)
+    if denominator == 0:
+        raise ZeroDivisionError("there is no logarithm to base 1")
+    return numerator / denominator

@@ -1,0 +1,206 @@
+"""Each function allocates by a quick upper bound, and refuses by a close lower one."""
+from libc.math cimport M_LOG2E, exp2, log, log1p, log2
+
+from _mparith.bits.word cimport limb, word_bits
+from _mparith.integer.arithmetic cimport compare
+from _mparith.integer.call cimport Call, begin, end
+from _mparith.integer.layout cimport View, limbs_of
+from _mparith.integer.pyint cimport Operand, read_index, to_int
+from _mparith.integer.settings cimport check_limit, may_exceed_limit
+from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind
+from _mparith.limbs cimport factorial as products, fibonacci as sequences
+from _mparith.limbs.fibonacci cimport fibonacci_room
+from _mparith.limbs.linear cimport bit_length, distance, trimmed
+from _mparith.limbs.power cimport log2_of
+
+
+cdef enum:
+    FACTORIALS = 21  # that fit in a word
+    PASCAL_ROWS = 68  # likewise
+
+cdef limb factorials[FACTORIALS]
+cdef limb pascal[PASCAL_ROWS][PASCAL_ROWS >> 1]  # the left half of each row
+
+cdef double LOG2_PHI = 0.6942419136306173
+
+
+cdef inline object read_natural(object x, Operand *operand, str name):
+    keep_alive = read_index(x, operand)
+    if operand.view.size < 0:
+        raise ValueError(f"{name} must not be negative")
+    return keep_alive
+
+
+cdef inline limb count_of(View k) except? 0:
+    # For a k that makes a result of at least k / 2 bits. No limit allows 2**62.
+    if k.size > 1 or k.size and k.limbs[0] >> 63:
+        check_limit(to_int(k) // 2)
+    return k.limbs[0] if k.size else 0
+
+
+cdef inline limb read_count(object n) except? 0:
+    cdef Operand operand
+    _keep_alive = read_natural(n, &operand, "n")
+    return count_of(operand.view)
+
+
+cdef inline Py_ssize_t room_for(double bits) noexcept:
+    # What is cut off here is refused by every limit.
+    return <Py_ssize_t>min(bits * ((1 + 2.0 ** -40) / 64), 2.0 ** 60) + 3
+
+
+cdef int require_about(double bits) except -1:
+    # For a lower bound that rounding may have raised a little.
+    return check_limit(int(bits * (1 - 2.0 ** -30)))
+
+
+cdef double least_falling_bits(View n, limb k) noexcept:
+    # The integral of log2 from n - k to n, which falls short by less than log2(n).
+    cdef double n_bits = log2_of(n.limbs, n.size)
+    cdef double share = max(exp2(log2(k) - n_bits), 2.0 ** -60)
+    cdef double rest = (1 - share) * log1p(-share) / share if share < 1 else 0
+    return k * (n_bits - (1 + rest) * M_LOG2E)
+
+
+cdef object falling(View n, limb k):
+    if k == 0:
+        return from_word(integer_kind, 1, False)
+    cdef Py_ssize_t zn = room_for(<double>k * bit_length(n.limbs, n.size))
+    cdef Call call
+    if may_exceed_limit(zn):
+        require_about(least_falling_bits(n, k))
+    z = allocate(integer_kind, zn)
+    end(&call, products.falling_factorial(begin(&call), limbs_of(z), &zn, n.limbs, n.size, k))
+    return finish(z, zn, False)
+
+
+cdef inline object factorial_of(limb n):
+    if n < FACTORIALS:
+        return from_word(integer_kind, factorials[n], False)
+    return falling(View(&n, 1), n)
+
+
+def factorial(n: SupportsIndex, /) -> Integer:
+    """Return n! = 1 * 2 * ... * n.
+
+    >>> factorial(25)
+    Integer(15511210043330985984000000)
+    """
+    return factorial_of(read_count(n))
+
+
+def perm(n: SupportsIndex, k: SupportsIndex | None = None, /) -> Integer:
+    """Return n! / (n - k)!, the number of ways to choose k of n items in order; 0 if k > n.
+
+    Without k, return n!.
+
+    >>> perm(10**10, 2)
+    Integer(99999999990000000000)
+    """
+    if k is None:
+        return factorial_of(read_count(n))
+    cdef Operand items, chosen
+    _keep_n, _keep_k = read_natural(n, &items, "n"), read_natural(k, &chosen, "k")
+    if compare(chosen.view, items.view) > 0:
+        return from_word(integer_kind, 0, False)
+    return falling(items.view, count_of(chosen.view))
+
+
+cdef object binomial(View n, limb k):
+    # Needs k <= n / 2.
+    if k == 0:
+        return from_word(integer_kind, 1, False)
+    if n.size == 1 and n.limbs[0] < PASCAL_ROWS:
+        return from_word(integer_kind, pascal[n.limbs[0]][k], False)
+    # The result is below (e * n / k)**k.
+    cdef Py_ssize_t zn = room_for(k * (bit_length(n.limbs, n.size) - word_bits(k) + 2.45))
+    cdef Call call
+    if may_exceed_limit(zn):
+        require_about(least_falling_bits(n, k) - least_falling_bits(View(&k, 1), k) - word_bits(k)
+                      - M_LOG2E)
+    z = allocate(integer_kind, zn)
+    end(&call, products.binomial(begin(&call), limbs_of(z), &zn, n.limbs, n.size, k))
+    return finish(z, zn, False)
+
+
+def comb(n: SupportsIndex, k: SupportsIndex, /) -> Integer:
+    """Return n! / (k! * (n - k)!), the number of ways to choose k of n items; 0 if k > n.
+
+    >>> comb(100, 50)
+    Integer(100891344545564193334812497256)
+    """
+    cdef Operand first, second
+    _keep_n, _keep_k = read_natural(n, &first, "n"), read_natural(k, &second, "k")
+    cdef View items = first.view, chosen = second.view, others
+    if compare(chosen, items) > 0:
+        return from_word(integer_kind, 0, False)
+    if items.size == 1 and chosen.size:
+        return binomial(items, min(chosen.limbs[0], items.limbs[0] - chosen.limbs[0]))
+    difference = allocate(integer_kind, items.size)
+    distance(limbs_of(difference), items.limbs, items.size, chosen.limbs, chosen.size)
+    others = View(limbs_of(difference), trimmed(limbs_of(difference), items.size))
+    return binomial(items, count_of(others if compare(others, chosen) < 0 else chosen))
+
+
+def primorial(n: SupportsIndex, /) -> Integer:
+    """Return the product of the primes up to n.
+
+    >>> primorial(12)
+    Integer(2310)
+    """
+    # Its logarithm is below 1.01624 n (Rosser and Schoenfeld, 1962), and within 3.965 n / log(n)**2
+    # of n (Dusart, 2010).
+    cdef limb last = read_count(n)
+    cdef Py_ssize_t zn = room_for(1.467 * last)
+    cdef Call call
+    if may_exceed_limit(zn) and last > 1:
+        require_about(last * (1 - 3.965 / (log(last) * log(last))) * M_LOG2E)
+    z = allocate(integer_kind, zn)
+    end(&call, products.primorial(begin(&call), limbs_of(z), &zn, last))
+    return finish(z, zn, False)
+
+
+cdef inline object term_of(object n, bint of_lucas):
+    cdef limb index = read_count(n)
+    cdef Py_ssize_t zn = fibonacci_room(index)
+    cdef Call call
+    if may_exceed_limit(zn):
+        require_about(index * LOG2_PHI - 2)
+    z = allocate(integer_kind, zn)
+    if of_lucas:
+        end(&call, sequences.lucas(begin(&call), limbs_of(z), &zn, index))
+    else:
+        end(&call, sequences.fibonacci(begin(&call), limbs_of(z), &zn, index))
+    return finish(z, zn, False)
+
+
+def fib(n: SupportsIndex, /) -> Integer:
+    """Return the n-th Fibonacci number, counting from fib(0) = 0 and fib(1) = 1.
+
+    >>> fib(100)
+    Integer(354224848179261915075)
+    """
+    return term_of(n, False)
+
+
+def lucas(n: SupportsIndex, /) -> Integer:
+    """Return the n-th Lucas number, counting from lucas(0) = 2 and lucas(1) = 1.
+
+    >>> lucas(100)
+    Integer(792070839848372253127)
+    """
+    return term_of(n, True)
+
+
+cdef void fill_tables() noexcept:
+    cdef int n, k
+    factorials[0] = 1
+    for n in range(1, FACTORIALS):
+        factorials[n] = n * factorials[n - 1]
+    for n in range(PASCAL_ROWS):
+        pascal[n][0] = 1
+        for k in range(1, n // 2 + 1):
+            pascal[n][k] = pascal[n - 1][k - 1] + pascal[n - 1][min(k, n - 1 - k)]
+
+
+fill_tables()

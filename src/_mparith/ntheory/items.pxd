@@ -1,0 +1,176 @@
+"""Reading the integers of any iterable. Lists, tuples and NumPy arrays are read in place.
+
+    cdef Items items
+    _keep_source = open_items(xs, &items)
+    while True:
+        _keep_item = read_item(&items)
+        if items.done:
+            break
+        ...  # use items.operand.view
+"""
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.list cimport PyList_CheckExact
+from cpython.object cimport PyObject
+from cpython.sequence cimport (
+    PySequence_Fast_GET_ITEM, PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS,
+)
+from cpython.tuple cimport PyTuple_CheckExact
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
+from libc.string cimport strcmp
+
+from _mparith.bits.contract cimport likely, unlikely
+from _mparith.bits.ndarray cimport data_of
+from _mparith.bits.word cimport limb
+from _mparith.integer.layout cimport (
+    Number, View, length, limbs_of, number_of, steal, type_of, view_of,
+)
+from _mparith.integer.pyint cimport Operand, read_index
+from _mparith.integer.storage cimport allocate, integer_kind, is_exact, set_size
+from _mparith.limbs.context cimport Context, charge, take
+from _mparith.limbs.linear cimport copy
+from _mparith.limbs.product_tree cimport Factor
+
+
+cdef extern from "Python.h":
+    PyObject *next_or_null "PyIter_Next"(PyObject *iterator) except? NULL
+
+cdef enum:
+    ITEM_WORK = 16  # what reading an item costs, in limbs added
+    WORK_PER_PAUSE = 1 << 16
+    # A waiting thread asks for the GIL only after 5 ms in which it was never released.
+    PAUSES_PER_TURN = 512
+
+cdef enum Reading:
+    SEQUENCE
+    ARRAY
+    ITERATOR
+
+cdef struct Items:
+    Operand operand
+    Py_ssize_t count  # read so far
+    bint done
+    Reading reading
+    # The rest is private.
+    PyObject *source
+    int64_t credit
+    size_t pauses
+    const char *data  # of an array, and so are those below
+    Py_ssize_t size
+    Py_ssize_t stride
+    int width
+    bint is_signed
+
+
+cdef inline object open_items(object xs, Items *items):
+    items.count, items.done, items.credit, items.pauses = 0, False, WORK_PER_PAUSE, 0
+    if PyList_CheckExact(xs) or PyTuple_CheckExact(xs):
+        items.reading = SEQUENCE
+    # Not a subclass, which may mean something else by its data: a masked array does.
+    elif (strcmp(type_of(xs).tp_name, "numpy.ndarray") == 0 and xs.ndim == 1
+          and xs.dtype.kind in "iu" and xs.dtype.isnative and xs.flags.aligned):
+        items.reading, items.data, items.size = ARRAY, data_of(xs), len(xs)
+        items.stride, items.width = xs.strides[0], xs.itemsize
+        items.is_signed = xs.dtype.kind == "i"
+    else:
+        items.reading, xs = ITERATOR, iter(xs)
+    items.source = <PyObject *>xs
+    return xs
+
+
+cdef inline int spend(Items *items, int64_t work) except -1:
+    # Let signal handlers and other threads run now and then.
+    items.credit -= work
+    if unlikely(items.credit < 0):
+        items.credit = WORK_PER_PAUSE
+        items.pauses += 1
+        if items.pauses % PAUSES_PER_TURN == 0:
+            with nogil:
+                pass
+        PyErr_CheckSignals()
+    return 0
+
+
+cdef inline void read_element(Items *items) noexcept:
+    cdef const char *at = items.data + items.count * items.stride
+    cdef limb value = ((<const limb *>at)[0] if items.width == 8
+                       else (<const uint32_t *>at)[0] if items.width == 4
+                       else (<const uint16_t *>at)[0] if items.width == 2
+                       else (<const uint8_t *>at)[0])
+    cdef limb sign = value & <limb>items.is_signed << (8 * items.width - 1)
+    items.operand.limbs[0] = 2 * sign - value if sign else value
+    items.operand.view = View(&items.operand.limbs[0], (value != 0) - 2 * (sign != 0))
+
+
+cdef inline object next_item(Items *items):
+    # The next object; or None, at the end or with an array's element already in the operand.
+    cdef PyObject *item
+    spend(items, ITEM_WORK)
+    if items.reading == SEQUENCE:
+        # A list may have changed since the last item.
+        if likely(items.count < PySequence_Fast_GET_SIZE(<object>items.source)):
+            items.count += 1
+            return <object>PySequence_Fast_GET_ITEM(<object>items.source, items.count - 1)
+    elif items.reading == ARRAY:
+        if likely(items.count < items.size):
+            read_element(items)
+            items.count += 1
+            return None
+    else:
+        item = next_or_null(items.source)
+        if item:
+            items.count += 1
+            return steal(item)
+    items.done = True
+    return None
+
+
+cdef inline object read_item(Items *items):
+    item = next_item(items)
+    if items.done or items.reading == ARRAY:
+        return item
+    if is_exact(item):
+        items.operand.view = view_of(item)
+    else:
+        item = read_index(item, &items.operand)
+    spend(items, length(items.operand.view))
+    return item
+
+
+cdef inline object kept(object item, View value):
+    # An Integer with the value just read, given what `read_item` returned. No limit applies.
+    if item is not None:
+        return item
+    z = allocate(integer_kind, length(value))
+    copy(limbs_of(z), value.limbs, length(value))
+    set_size(number_of(z), length(value), value.size < 0)
+    return z
+
+
+cdef inline list list_items(object xs):
+    cdef Items items
+    cdef list values = []
+    _keep_source = open_items(xs, &items)
+    while True:
+        item = read_item(&items)
+        if items.done:
+            return values
+        values.append(kept(item, items.operand.view))
+
+
+cdef inline Number **numbers_in(list values) noexcept:
+    return <Number **>PySequence_Fast_ITEMS(values)
+
+
+cdef inline Factor *factors_of(Context *context, Number **numbers, Py_ssize_t count) noexcept nogil:
+    # Their magnitudes, in scratch; or NULL, on failure.
+    cdef Factor *factors = <Factor *>take(context, (count + 1) * (sizeof(Factor) // sizeof(limb)))
+    cdef Py_ssize_t i
+    if not factors:
+        return NULL
+    factors[0].start = 0
+    for i in range(count):
+        factors[i].limbs = numbers[i].limbs
+        factors[i + 1].start = factors[i].start + length(View(NULL, numbers[i].size))
+        if charge(context, 10):
+            return NULL
+    return factors

@@ -1,0 +1,255 @@
+"""Sums and products of many operands, with no Integer made for a partial result."""
+cimport cython
+from cpython.long cimport PyLong_CheckExact
+from libc.stdint cimport int64_t, uint32_t
+
+from _mparith.bits.contract cimport unlikely
+from _mparith.bits.word cimport add64, funnel_left, limb, mul64
+from _mparith.integer.arithmetic cimport multiply, subtract
+from _mparith.integer.call cimport Call, begin, end
+from _mparith.integer.layout cimport (
+    Number, View, int_digits, int_length, int_negative, length, limbs_of, view_of,
+)
+from _mparith.integer.pyint cimport Operand, read_index
+from _mparith.integer.settings cimport require_bits
+from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind
+from _mparith.kernels.select cimport kernels
+from _mparith.limbs.context cimport FAILED, Context, Status
+from _mparith.limbs.linear cimport add_n, bit_length, copy, copy_padded, trimmed
+from _mparith.limbs.product_tree cimport Factor, Packer, multiply_factors, multiply_packed, pack
+from _mparith.ntheory.items cimport (
+    ARRAY, ITERATOR, Items, factors_of, kept, next_item, numbers_in, open_items, read_item, spend,
+)
+
+
+cdef enum:
+    SHORT_FACTOR = 24  # limbs; up to here a product is one kernel call
+    COLUMNS = 80
+    COLUMN_DEPTH = 1 << 16  # far fewer digits than could overflow a column, so tests get there
+
+
+@cython.final
+@cython.no_gc
+cdef class Total:
+    # Terms of each sign are summed apart, so that no borrow ever runs along the total. Each sum
+    # is a limb longer than any term, and so cannot overflow.
+    cdef object storage
+    cdef limb *sums[2]
+    cdef Py_ssize_t room
+
+    cdef int widen(self, Py_ssize_t room) except -1:
+        storage = allocate(integer_kind, 2 * room)
+        cdef int sign
+        for sign in range(2):
+            copy_padded(limbs_of(storage) + sign * room, room, self.sums[sign], self.room)
+            self.sums[sign] = limbs_of(storage) + sign * room
+        self.storage, self.room = storage, room
+        return 0
+
+    cdef inline int add_at(self, Py_ssize_t place, const limb *x, Py_ssize_t n,
+                           bint negative) except -1:
+        if unlikely(place + n >= self.room):
+            self.widen(place + n + 4)
+        cdef limb *z = self.sums[negative] + place
+        cdef limb carry
+        if n == 1:
+            z[0], carry = add64(z[0], x[0], 0)
+        else:
+            carry = add_n(z, z, x, n)
+        z[n], carry = add64(z[n], carry, 0)
+        while unlikely(carry):
+            n += 1
+            z[n], carry = add64(z[n], 1, 0)
+        return 0
+
+    cdef inline int add(self, View x) except -1:
+        return self.add_at(0, x.limbs, length(x), x.size < 0)
+
+    cdef inline int add_product(self, View x, View y) except -1:
+        cdef limb product[2 * SHORT_FACTOR]
+        if length(x) < length(y):
+            x, y = y, x
+        cdef Py_ssize_t xn = length(x), yn = length(y)
+        if yn == 0:
+            return 0
+        if xn > SHORT_FACTOR:
+            term = multiply(integer_kind, x, y)
+            return self.add(view_of(term))
+        if xn == 1:
+            product[1], product[0] = mul64(x.limbs[0], y.limbs[0])
+        else:
+            kernels.mul(product, x.limbs, xn, y.limbs, yn)
+        return self.add_at(0, product, xn + yn, (x.size ^ y.size) < 0)
+
+    cdef object value(self):
+        return subtract(integer_kind, View(self.sums[0], trimmed(self.sums[0], self.room)),
+                        View(self.sums[1], trimmed(self.sums[1], self.room)))
+
+
+cdef struct Columns:
+    # Sums of the 30-bit digits of ints, which then need neither conversion nor carries.
+    int64_t sums[COLUMNS]
+    Py_ssize_t width
+    Py_ssize_t depth
+
+
+cdef inline void add_digits(Columns *columns, object x) noexcept:
+    cdef const uint32_t *digits = int_digits(x)
+    cdef Py_ssize_t i, n = int_length(x)
+    cdef int64_t sign = -1 if int_negative(x) else 1
+    while unlikely(columns.width < n):
+        columns.sums[columns.width] = 0
+        columns.width += 1
+    for i in range(n):
+        columns.sums[i] += sign * digits[i]
+    columns.depth += 1
+
+
+cdef int empty_columns(Columns *columns, Total total) except -1:
+    cdef limb shifted[2]
+    cdef limb size
+    cdef Py_ssize_t i
+    for i in range(columns.width):
+        size = max(columns.sums[i], -columns.sums[i])
+        shifted[0], shifted[1] = size << (30 * i & 63), funnel_left(0, size, 30 * i & 63)
+        total.add_at(30 * i >> 6, shifted, 2, columns.sums[i] < 0)
+    columns.width = columns.depth = 0
+    return 0
+
+
+def sum(xs: Iterable[SupportsIndex], /, start: SupportsIndex = 0) -> Integer:
+    """Return start plus the sum of some integers. The elements of a NumPy array do not wrap.
+
+    `from mparith import *` leaves this name out, because the builtin also takes other numbers.
+
+    >>> sum([2**64, 2**64, -1])
+    Integer(36893488147419103231)
+    """
+    cdef Items items
+    cdef Columns columns
+    cdef Total total = Total.__new__(Total)
+    columns.width = columns.depth = 0
+    _keep_item = read_index(start, &items.operand)
+    total.add(items.operand.view)
+    _keep_source = open_items(xs, &items)
+    while True:
+        item = next_item(&items)
+        if items.done:
+            empty_columns(&columns, total)
+            return total.value()
+        if PyLong_CheckExact(item) and int_length(item) <= COLUMNS:
+            add_digits(&columns, item)
+            if columns.depth == COLUMN_DEPTH:
+                empty_columns(&columns, total)
+            continue
+        if items.reading != ARRAY:
+            _keep_item = read_index(item, &items.operand)
+        total.add(items.operand.view)
+        spend(&items, length(items.operand.view))
+
+
+def sumprod(xs: Iterable[SupportsIndex], ys: Iterable[SupportsIndex], /) -> Integer:
+    """Return the sum of the products x * y, for two iterables of integers of the same length.
+
+    >>> sumprod([10**20, 3], [2, -1])
+    Integer(199999999999999999997)
+    """
+    cdef Items left, right
+    cdef Total total = Total.__new__(Total)
+    _keep_xs, _keep_ys = open_items(xs, &left), open_items(ys, &right)
+    while True:
+        _keep_x = read_item(&left)
+        _keep_y = read_item(&right)
+        if left.done or right.done:
+            break
+        total.add_product(left.operand.view, right.operand.view)
+        spend(&left, min(length(left.operand.view), 64) * length(right.operand.view))
+    if left.count != right.count:
+        raise ValueError(f"the inputs are not the same length: the "
+                         f"{'first' if left.done else 'second'} ends after "
+                         f"{min(left.count, right.count)} items")
+    return total.value()
+
+
+cdef inline Status multiply_numbers(Context *context, limb *z, Py_ssize_t *zn, Number **numbers,
+                                    Py_ssize_t count) noexcept nogil:
+    cdef Factor *factors = factors_of(context, numbers, count)
+    return multiply_factors(context, z, zn, factors, count) if factors else FAILED
+
+
+@cython.final
+@cython.no_gc
+cdef class Product:
+    # Factors are only gathered at first, so that a result too large is refused before any work.
+    cdef list long_factors
+    cdef object storage
+    cdef Packer packer  # of the factors of one limb
+    cdef Py_ssize_t room  # in the packer
+    cdef Py_ssize_t long_limbs
+    cdef int64_t least_bits
+    cdef bint negative
+    cdef bint zero
+
+    def __cinit__(self) -> None:
+        self.long_factors, self.packer.pending, self.least_bits = [], 1, 1
+        self.widen()
+
+    cdef int widen(self) except -1:
+        storage = allocate(integer_kind, 2 * self.room + 15)
+        copy(limbs_of(storage), self.packer.words, self.packer.count)
+        self.storage, self.packer.words, self.room = storage, limbs_of(storage), 2 * self.room + 15
+        return 0
+
+    cdef inline int gather(self, object item, View x) except -1:
+        self.zero |= x.size == 0
+        if self.zero:
+            return 0
+        self.negative ^= x.size < 0
+        # The cap is above every limit.
+        self.least_bits = min(self.least_bits + bit_length(x.limbs, length(x)) - 1,
+                              <int64_t>1 << 62)
+        if length(x) > 1:
+            self.long_factors.append(kept(item, x))
+            self.long_limbs += length(x)
+            return 0
+        pack(&self.packer, x.limbs[0])
+        return self.widen() if self.packer.count == self.room else 0
+
+    cdef object value(self):
+        if self.zero:
+            return from_word(integer_kind, 0, False)
+        require_bits(self.least_bits)
+        cdef Py_ssize_t n = self.packer.count + 1
+        cdef Call call
+        z = allocate(integer_kind, n)
+        end(&call, multiply_packed(begin(&call), limbs_of(z), &n, &self.packer))
+        z = finish(z, n, self.negative)
+        if not self.long_factors:
+            return z
+        if n > 1 or limbs_of(z)[0] > 1:
+            self.long_factors.append(z)
+        cdef Number **numbers = numbers_in(self.long_factors)
+        cdef Py_ssize_t count = len(self.long_factors)
+        z = allocate(integer_kind, n + self.long_limbs)
+        end(&call, multiply_numbers(begin(&call), limbs_of(z), &n, numbers, count))
+        return finish(z, n, self.negative)
+
+
+def prod(xs: Iterable[SupportsIndex], /, start: SupportsIndex = 1) -> Integer:
+    """Return start times the product of some integers. The elements of a NumPy array do not wrap.
+
+    >>> prod(range(1, 30, 2))
+    Integer(6190283353629375)
+    """
+    cdef Items items
+    cdef Product product = Product.__new__(Product)
+    item = read_index(start, &items.operand)
+    product.gather(item, items.operand.view)
+    _keep_source = open_items(xs, &items)
+    while True:
+        item = read_item(&items)
+        if items.done:
+            return product.value()
+        product.gather(item, items.operand.view)
+        if items.reading == ITERATOR and not product.zero:
+            require_bits(product.least_bits)  # it may never end
