@@ -1,10 +1,11 @@
 """Every workload, in the order of the table in docs/performance.md."""
 
-from . import arithmetic, draws, powers, rationals
+from . import arithmetic, draws, powers, primes, rationals
 
 WORKLOADS = [
     *arithmetic.WORKLOADS,
     *powers.WORKLOADS,
+    *primes.WORKLOADS,
     *draws.WORKLOADS,
     *rationals.WORKLOADS,
 ]

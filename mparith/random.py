@@ -32,6 +32,7 @@ __all__ = [
     "getstate",
     "integers",
     "permutation",
+    "prime",
     "randbytes",
     "randint",
     "random",
@@ -54,6 +55,7 @@ getrandbits = _shared.getrandbits
 getstate = _shared.getstate
 integers = _shared.integers
 permutation = _shared.permutation
+prime = _shared.prime
 randbytes = _shared.randbytes
 randint = _shared.randint
 random = _shared.random

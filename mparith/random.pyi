@@ -105,6 +105,7 @@ class Generator:
     ) -> list[_T]: ...
     def shuffled(self, population: _Population[_T]) -> Iterator[_T]: ...
     def bernoulli(self, p: _Exact) -> bool: ...
+    def prime(self, bits: SupportsIndex, safe: bool = False) -> Integer: ...
 
 @final
 class Weights:
@@ -129,6 +130,7 @@ getrandbits = _shared.getrandbits
 getstate = _shared.getstate
 integers = _shared.integers
 permutation = _shared.permutation
+prime = _shared.prime
 randbytes = _shared.randbytes
 randint = _shared.randint
 random = _shared.random

@@ -44,6 +44,12 @@ def test_is_prime_agrees_with_a_sieve(sieve):
     assert bytes(map(is_prime, range(SIEVED))) == sieve.tobytes()
 
 
+def test_where_trial_division_alone_stops_being_enough():
+    for middle in (4093**2, 2**24, 4099**2):
+        start, stop = middle - 3000, middle + 3000
+        assert list(filter(is_prime, range(start, stop))) == primes_by_gmpy2(start, stop)
+
+
 @given(moderate)
 def test_is_prime_agrees_with_gmpy2(n):
     assert is_prime(n) is is_prime(Integer(n), rounds=2) is (n > 0 and gmpy2.is_prime(n))

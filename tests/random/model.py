@@ -100,3 +100,11 @@ def pick(take, table, width=64):
     column = uint_n(take, len(table), width)
     chance, alias = table[column]
     return column if coin(take, chance, width) else alias
+
+
+def prime(take, length, safe, is_prime, width=64):
+    low = 0 if length <= 3 else 3 if safe else 1
+    while True:
+        p = bits(take, length, width) | 2 ** (length - 1) | low
+        if is_prime(p) and (not safe or is_prime(p // 2)):
+            return p

@@ -24,17 +24,35 @@ from _mparith.limbs.odd_ring cimport (
 )
 from _mparith.limbs.power_mod cimport power_mod
 from _mparith.limbs.root cimport is_square
-from _mparith.limbs.trial_division cimport TINY, has_small_factor, trial_depth
+from _mparith.limbs.short_ring cimport short_add, word_product
+from _mparith.limbs.trial_division cimport (
+    TRIED_WORDS, has_small_factor, trial_depth, word_has_factor,
+)
 
 
 cdef enum:
     SUSPECT_A_SQUARE = 17  # a square has no D, and few other numbers need one this large
+    WORD_DEPTH = 400  # of trial division, for a word that may need more than that
+
+
+cdef inline limb word_power_of_two(const OddRing *ring, limb z, int64_t low) noexcept nogil:
+    # A product is so short here that a mispredicted branch would cost more than a sum with zero.
+    cdef limb m = ring.m[0], addend
+    cdef int64_t i
+    for i in range(bit_length(&m, 1) - 2, low - 1, -1):
+        z = word_product(z, z, m, ring.inverse[0])
+        addend = z & -(m >> i & 1)
+        short_add(&z, &z, &addend, &m, 1)
+    return z
 
 
 cdef Status power_of_two(OddRing *ring, limb *z, int64_t low) noexcept nogil:
     # z = 2 ** (m >> low). Doubling is a sum, so this needs no table of powers.
     cdef int64_t i
     plus(ring, z, ring.one, ring.one)
+    if ring.n == 1:
+        z[0] = word_power_of_two(ring, z[0], low)
+        return OK
     for i in range(bit_length(ring.m, ring.n) - 2, low - 1, -1):
         times(ring, z, z, z)
         if ring.m[i >> 6] >> (i & 63) & 1:
@@ -180,16 +198,15 @@ cdef Status is_prime(Context *context, bint *prime, const limb *x, Py_ssize_t n)
     if n == 0 or x[0] % 2 == 0:
         prime[0] = n == 1 and x[0] == 2
         return OK
-    if n == 1 and x[0] < TINY:
-        # An odd composite this small has a factor of 3, 5 or 7.
-        prime[0] = x[0] > 1 if x[0] < 9 else x[0] % 3 != 0 and x[0] % 5 != 0 and x[0] % 7 != 0
+    if n == 1 and x[0] < TRIED_WORDS:
+        prime[0] = x[0] > 1 and not word_has_factor(x[0], x[0])
         return OK
-    if has_small_factor(context, &divisible, x, n, trial_depth(bit_length(x, n), 1), False):
+    if n == 1:
+        divisible = word_has_factor(x[0], WORD_DEPTH * WORD_DEPTH)
+    elif has_small_factor(context, &divisible, x, n, trial_depth(bit_length(x, n), 1), False):
         return FAILED
-    if divisible or n == 1 and x[0] < TINY * TINY:
-        prime[0] = not divisible
-        return OK
-    return baillie_psw(context, prime, x, n)
+    prime[0] = False
+    return OK if divisible else baillie_psw(context, prime, x, n)
 
 
 cdef Status is_safe_prime(Context *context, bint *prime, const limb *x,

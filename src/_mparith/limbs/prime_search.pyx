@@ -50,7 +50,7 @@ cdef Status seek_prime(Context *context, limb *x, Py_ssize_t n, bint upward) noe
         if trimmed(x, n) > 1:
             if search_window(context, &found, x, n, upward):
                 return FAILED
-        # Dividing a word by the tiny primes is quicker than setting up a window.
+        # Trial division of a word is quicker than setting up a window.
         elif is_prime(context, &found, x, 1):
             return FAILED
         elif not found:

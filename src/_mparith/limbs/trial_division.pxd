@@ -3,16 +3,21 @@ from libc.stdint cimport int64_t, uint8_t
 
 from _mparith.bits.word cimport limb
 from _mparith.limbs.context cimport Context, Status
+from _mparith.limbs.small_primes cimport SMALL_PRIME_BITS
 
 
 cdef enum:
     TINY = 59  # the odd primes below this have a product of one limb
     DEEPEST = 1 << 30
+    TRIED_WORDS = 1 << 2 * SMALL_PRIME_BITS
 
 # Whether an odd prime below `depth` divides x or, with `or_predecessor`, x - 1.
 # Primes below TINY are always tried.
 cdef Status has_small_factor(Context *context, bint *found, const limb *x, Py_ssize_t n, limb depth,
                              bint or_predecessor) noexcept nogil
+
+# Whether the odd word x has a prime factor p with p**2 <= bound. Needs bound < TRIED_WORDS.
+cdef bint word_has_factor(limb x, limb bound) noexcept nogil
 
 # found[:count] = the first primes in [start, stop) that divide x. `count` is first the room there.
 cdef Status small_factors(Context *context, limb *found, Py_ssize_t *count, const limb *x,

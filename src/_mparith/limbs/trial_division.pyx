@@ -1,12 +1,13 @@
 """Primes are multiplied up to a limb, so that one pass over x serves several of them."""
 from libc.string cimport memset
 
-from _mparith.bits.word cimport mul64
+from _mparith.bits.word cimport LIMB_MAX, mul64
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release
 from _mparith.limbs.divide cimport remainder
 from _mparith.limbs.divide_short cimport remainder_1
+from _mparith.limbs.reciprocal cimport odd_inverse
 from _mparith.limbs.sieve cimport Sieve, next_batch, open_sieve
-from _mparith.limbs.small_primes cimport SMALL_PRIME_BITS, first_primes
+from _mparith.limbs.small_primes cimport SMALL_PRIME_COUNT, first_primes, small_primes
 
 
 cdef enum:
@@ -23,6 +24,36 @@ cdef struct Trials:
     # The range for which no sieve is open yet. Most numbers fall to a prime from the table first.
     limb start
     limb stop
+
+
+cdef struct WordTrial:
+    # Multiplying by 1 / p mod B permutes the words, and takes each multiple of p to its quotient.
+    limb inverse
+    limb greatest_quotient
+    limb square
+
+# For each odd prime of the table; the last entry is only its end.
+cdef WordTrial word_trials[SMALL_PRIME_COUNT]
+
+
+cdef void fill_word_trials() noexcept:
+    cdef Py_ssize_t i
+    cdef limb p
+    for i in range(SMALL_PRIME_COUNT):
+        p = small_primes[i + 1]
+        word_trials[i] = WordTrial(odd_inverse(p | 1), LIMB_MAX // p, p * p)
+
+
+fill_word_trials()
+
+
+cdef bint word_has_factor(limb x, limb bound) noexcept nogil:
+    cdef const WordTrial *trial = word_trials
+    while trial.square <= bound:
+        if x * trial.inverse <= trial.greatest_quotient:
+            return True
+        trial += 1
+    return False
 
 
 cdef inline Status word_remainder(Context *context, limb *rest, const limb *x, Py_ssize_t n,

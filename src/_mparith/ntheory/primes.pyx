@@ -26,6 +26,8 @@ cdef enum:
     WIDEST_WINDOW = 1 << 20
     SIFTS_PER_PLACE = 16  # a window is sifted in full if the root is at most this times its width
 
+cdef object NO_ROUNDS = 0
+
 
 cdef bint is_prime_view(View x) except -1:
     cdef Call call
@@ -67,8 +69,10 @@ def is_prime(n: SupportsIndex, /, rounds: SupportsIndex = 0) -> bool:
     """
     cdef Operand operand
     _keep_alive = read_index(n, &operand)
+    if rounds is NO_ROUNDS:
+        return is_prime_view(operand.view)
     rounds = PyNumber_Index(rounds)
-    if rounds and rounds < 0:
+    if rounds < 0:
         raise ValueError("rounds must not be negative")
     if not is_prime_view(operand.view):
         return False

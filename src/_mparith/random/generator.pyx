@@ -18,7 +18,7 @@ from _mparith.random.source cimport Source, SourceHolder, as_count, next_word, p
 
 cdef int STATE_FORMAT = 1
 cdef object ONE = 1
-cdef object arrays = None
+cdef object arrays = None, draw_prime = None
 
 
 cdef object array_draws():
@@ -168,6 +168,19 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
     def bernoulli(self, p: object) -> bool:
         """Return True with probability exactly p: an integer, Fraction, Decimal or float."""
         return weighted.bernoulli(self.words, p)
+
+    def prime(self, bits: int, safe: bool = False) -> Integer:
+        """Return a prime of exactly this many bits, each as likely as any other.
+
+        With `safe`, (p - 1) / 2 is prime as well.
+
+        >>> Generator(PCG(1, 2)).prime(20)
+        Integer(790879)
+        """
+        global draw_prime
+        if draw_prime is None:
+            from _mparith.random.primes import draw_prime
+        return draw_prime(self.words, bits, safe)
 
     def spawn(self, n: int) -> list[Generator]:
         """Return n generators with independent streams. This one moves on by four words."""

@@ -2,8 +2,8 @@ py.install_sources('__init__.py', 'checkpoint.py', 'numpy_view.py', 'seeds.py',
                    subdir: '_mparith/random')
 
 foreach name : [
-  'arrays', 'chacha8', 'external', 'generator', 'pcg', 'pieces', 'populations', 'ranges', 'seeded',
-  'shuffles', 'source', 'weights',
+  'arrays', 'chacha8', 'external', 'generator', 'pcg', 'pieces', 'populations', 'primes',
+  'ranges', 'seeded', 'shuffles', 'source', 'weights',
 ]
   py.extension_module(name, name + '.pyx', subdir: '_mparith/random', install: true,
                       include_directories: headers)

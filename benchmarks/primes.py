@@ -1,0 +1,76 @@
+"""Workloads on primes."""
+
+from collections.abc import Callable
+from functools import cache
+from random import Random
+
+from .arithmetic import exactly
+from .libraries import integer_library
+from .workload import OURS, Names, Workload
+
+# Primes k * 2**e + 1 and 2**e - 1 would flatter both sides, so long ones are the first prime from
+# a power of three. Finding them takes minutes: these are the exponents and the distances.
+LONG_PRIMES = {16_384: (10_337, 0)}
+SEARCHES = 8  # in each statement, since their lengths vary widely
+NAMES = ("is_prime", "is_strong_bpsw_prp", "next_prime", "prev_prime")
+
+
+def functions(library: str) -> Names:
+    return {name: value for name, value in integer_library(library).items() if name in NAMES}
+
+
+@cache
+def prime_after(start: int) -> int:
+    return int(integer_library(OURS)["next_prime"](start))
+
+
+def prime(library: str, size: int, source: Random) -> Names:
+    if size in LONG_PRIMES:
+        exponent, distance = LONG_PRIMES[size]
+        p = 3**exponent + distance
+    else:
+        p = prime_after(exactly(size, source))
+    return {"p": integer_library(library)["Z"](p)} | functions(library)
+
+
+def odd_numbers(count: int) -> Callable[[str, int, Random], Names]:
+    def prepare(library: str, size: int, source: Random) -> Names:
+        kind = integer_library(library)["Z"]
+        return {"xs": [kind(exactly(size, source) | 1) for _ in range(count)]} | functions(library)
+
+    return prepare
+
+
+def workload(
+    row: int,
+    name: str,
+    statement: str,
+    prepare: Callable[[str, int, Random], Names],
+    sizes: tuple[int, int],
+    target: float,
+    theirs: str = "",
+) -> Workload:
+    options = {"rivals": ("gmpy2",), "onlookers": {}, "statements": {"gmpy2": theirs or statement}}
+    copies = 1 if sizes[1] > 512 else 16
+    return Workload(row, name, statement, prepare, sizes, target, most_copies=copies, **options)
+
+
+def against_bpsw(name: str, sizes: tuple[int, int], target: float) -> Workload:
+    return workload(13, name, "is_prime(p)", prime, sizes, target, "is_strong_bpsw_prp(p)")
+
+
+def on_each(name: str, function: str, count: int, sizes: tuple[int, int]) -> Workload:
+    return workload(23, name, f"for x in xs: {function}(x)", odd_numbers(count), sizes, 1.0)
+
+
+WORKLOADS = [
+    against_bpsw("is_prime", (256, 4096), 1.25),
+    against_bpsw("is_prime (large)", (16_384, 16_384), 1.8),
+    workload(23, "is_prime (short primes)", "is_prime(p)", prime, (8, 512), 1.0),
+    workload(23, "is_prime (long primes)", "is_prime(p)", prime, (513, 4096), 1.0),
+    on_each("is_prime (100 odd numbers)", "is_prime", 100, (8, 4096)),
+    on_each("next_prime (8 short)", "next_prime", SEARCHES, (8, 512)),
+    on_each("prev_prime (8 short)", "prev_prime", SEARCHES, (8, 512)),
+    on_each("next_prime (long)", "next_prime", 1, (513, 4096)),
+    on_each("prev_prime (long)", "prev_prime", 1, (513, 4096)),
+]
