@@ -13,6 +13,8 @@ foreach name : [
   'ecm',
   'fft',
   'fibonacci',
+  'fft_matrix',
+  'fft_plans',
   'gcd',
   'half_gcd',
   'jacobi',

@@ -1,7 +1,7 @@
 """One face for both transforms: products modulo B**k + 1 or B**k - 1, whichever is faster."""
 from _mparith.bits.word cimport limb
 from _mparith.limbs.context cimport Context, Status
-from _mparith.limbs.fft cimport FftPlan
+from _mparith.limbs.fft_plans cimport FftPlan
 from _mparith.limbs.ntt cimport NttPlan
 
 

@@ -1,6 +1,7 @@
 from _mparith.bits.word cimport word_bits
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
-from _mparith.limbs.fft cimport fft_multiply, fft_plan, fft_prepare
+from _mparith.limbs.fft cimport fft_multiply, fft_prepare
+from _mparith.limbs.fft_plans cimport fft_plan
 from _mparith.limbs.linear cimport add, copy
 from _mparith.limbs.ntt cimport ntt_multiply, ntt_plan, ntt_prepare
 from _mparith.limbs.thresholds cimport thresholds
@@ -33,24 +34,16 @@ cdef Status transform_product(Context *context, const Transform *transform, limb
                               const limb *x, Py_ssize_t xn, const limb *y, Py_ssize_t yn,
                               const double *spectrum) noexcept nogil:
     cdef Py_ssize_t k = transform.limbs
-    if not transform.fft:
-        if xn + yn > k:
-            z[k] = 0
-        return ntt_multiply(context, &transform.ntt, z, min(xn + yn, k), x, xn, y, yn, spectrum)
-    cdef Mark mark = context.scratch
-    if not spectrum and (x != y or xn != yn):
-        spectrum = fft_prepare(context, transform.fft, y, yn)
-        if not spectrum:
-            return FAILED
-    if fft_multiply(context, transform.fft, z, min(xn + yn, k + 1), x, xn, spectrum):
-        return FAILED
-    release(context, mark)
-    return OK
+    if transform.fft:
+        return fft_multiply(context, transform.fft, z, min(xn + yn, k + 1), x, xn, y, yn, spectrum)
+    if xn + yn > k:
+        z[k] = 0
+    return ntt_multiply(context, &transform.ntt, z, min(xn + yn, k), x, xn, y, yn, spectrum)
 
 
 cdef inline double cost(const Transform *transform) noexcept nogil:
-    # Of one transform, roughly. A limb takes two points of the FFT or three real ones of the NTT.
-    cdef Py_ssize_t points = transform.fft.points if transform.fft else 3 * transform.limbs
+    # Of one transform, roughly. A limb of the NTT costs as much as four points of the FFT.
+    cdef Py_ssize_t points = transform.fft.points if transform.fft else 4 * transform.limbs
     return points * (word_bits(points) + 4) + 8 * CALL_OVERHEAD
 
 

@@ -2,7 +2,9 @@
 from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport LIMB_MAX, div64, mul64, word_bits
-from _mparith.kernels.fft_table cimport ODD_CONSTANTS, pass_radix, twiddle_room
+from _mparith.kernels.fft_table cimport (
+    ODD_CONSTANTS, ROW_POINTS, TWIST_ROOM, TWIST_STEP, pass_radix, twiddle_room,
+)
 
 
 cdef enum:
@@ -44,19 +46,27 @@ cdef void unit_root(double *z, limb turns, limb per_circle) noexcept nogil:
     z[1] = -sine if octant & 4 else sine
 
 
-cdef Py_ssize_t block_count(Py_ssize_t n, int lanes) noexcept nogil:
-    if n == lanes * lanes:
-        return twiddle_room(lanes) + 2 * lanes * (lanes - 1)
-    cdef int radix = pass_radix(n, lanes)
-    return twiddle_room(radix) + radix * block_count(n // radix, lanes)
+cdef Py_ssize_t room_for_passes(Py_ssize_t parts, int lanes) noexcept nogil:
+    if parts == 1:
+        return 0
+    cdef int radix = pass_radix(parts, lanes)
+    return twiddle_room(radix) + radix * room_for_passes(parts // radix, lanes)
 
 
 cdef Py_ssize_t twiddle_count(Py_ssize_t n, int lanes) noexcept nogil:
-    return ODD_CONSTANTS + block_count(n, lanes)
+    cdef Py_ssize_t leaves = n // (lanes * lanes)
+    return (ODD_CONSTANTS + room_for_passes(leaves, lanes)
+            + leaves * (twiddle_room(lanes) + 2 * lanes * (lanes - 1)))
 
 
-cdef void fill_powers(double *z, int spacing, int radix, limb turns, limb per_circle) noexcept nogil:
-    # The twiddles that split a block whose z is `turns` / `per_circle` of a circle.
+cdef Py_ssize_t matrix_twiddle_count(Py_ssize_t rows, int lanes) noexcept nogil:
+    return rows * TWIST_ROOM + ODD_CONSTANTS + room_for_passes(rows, lanes)
+
+
+# From here on, a block's z is `turns` / `per_circle` of a circle.
+
+cdef void fill_powers(double *z, int spacing, int radix, limb turns,
+                      limb per_circle) noexcept nogil:
     cdef double root[2]
     cdef int j
     for j in range(1, radix):
@@ -64,24 +74,56 @@ cdef void fill_powers(double *z, int spacing, int radix, limb turns, limb per_ci
         z[(2 * j - 2) * spacing], z[(2 * j - 1) * spacing] = root[0], root[1]
 
 
-cdef double *fill_block(double *z, Py_ssize_t n, int lanes, limb turns,
+cdef double *fill_leaf(double *z, int lanes, limb turns, limb per_circle) noexcept nogil:
+    cdef int k
+    fill_powers(z, 1, lanes, turns, per_circle)
+    z += twiddle_room(lanes)
+    for k in range(lanes):
+        fill_powers(z + k, lanes, lanes, turns + k * per_circle, lanes * per_circle)
+    return z + 2 * lanes * (lanes - 1)
+
+
+cdef void fill_twist(double *z, int lanes, limb turns, limb per_circle) noexcept nogil:
+    cdef double root[2]
+    cdef int j, place
+    turns = (turns + 3 * per_circle // 4) % per_circle
+    for j in range(TWIST_STEP):
+        unit_root(root, j * turns, ROW_POINTS * per_circle)
+        place = 2 * j - j % lanes
+        z[place], z[place + lanes] = root[0], root[1]
+    for j in range(ROW_POINTS // TWIST_STEP):
+        unit_root(z + 2 * (TWIST_STEP + j), j * TWIST_STEP * turns, ROW_POINTS * per_circle)
+
+
+cdef double *fill_block(double *z, Py_ssize_t parts, double *twists, int lanes, limb turns,
                         limb per_circle) noexcept nogil:
-    cdef bint leaf = n == lanes * lanes
-    cdef int k, radix = lanes if leaf else pass_radix(n, lanes)
+    # The parts are rows if there are twists to fill, else leaves. Returns the end of the block's.
+    if parts == 1 and twists:
+        fill_twist(twists, lanes, turns, per_circle)
+        return z
+    if parts == 1:
+        return fill_leaf(z, lanes, turns, per_circle)
+    cdef int k, radix = pass_radix(parts, lanes)
     fill_powers(z, 1, radix, turns, per_circle)
-    z += twiddle_room(radix)
+    z, parts = z + twiddle_room(radix), parts // radix
     for k in range(radix):
-        if leaf:
-            fill_powers(z + k, lanes, lanes, turns + k * per_circle, radix * per_circle)
-        else:
-            z = fill_block(z, n // radix, lanes, turns + k * per_circle, radix * per_circle)
-    return z + 2 * lanes * (lanes - 1) if leaf else z
+        z = fill_block(z, parts, twists + k * parts * TWIST_ROOM if twists else NULL, lanes,
+                       turns + k * per_circle, radix * per_circle)
+    return z
+
+
+cdef void fill_table(double *table, Py_ssize_t parts, double *twists, int lanes) noexcept nogil:
+    if parts > 1:
+        fill_powers(table, 1, pass_radix(parts, lanes), 1, 1)
+    fill_block(table + <int>ODD_CONSTANTS, parts, twists, lanes, 1, 4)
 
 
 cdef void fill_twiddles(double *table, Py_ssize_t n, int lanes) noexcept nogil:
-    if n > lanes * lanes:
-        fill_powers(table, 1, pass_radix(n, lanes), 1, 1)
-    fill_block(table + <int>ODD_CONSTANTS, n, lanes, 1, 4)
+    fill_table(table, n // (lanes * lanes), NULL, lanes)
+
+
+cdef void fill_matrix_twiddles(double *table, Py_ssize_t rows, int lanes) noexcept nogil:
+    fill_table(table + rows * TWIST_ROOM, rows, table, lanes)
 
 
 cdef void fill_factorials() noexcept:
