@@ -43,7 +43,7 @@ EXPERIMENTS = {
     "karatsuba_sqr": Experiment("a * a", 20, 140, without=("fft_sqr",)),
     "fft_mul": Experiment("a * b", 22, 1500),
     "fft_sqr": Experiment("a * a", 22, 1500),
-    "ntt_product": Experiment("a * b", 8000, 62_000, 0.5, 0.5, reach=1),
+    "ntt_product": Experiment("a * b", 60_000, 780_000, 0.5, 0.5, reach=1),
     "folded_divide": Experiment("a // b", 3, 30, b_scale=0),
     "folded_remainder": Experiment("a % b", 4, 40, b_scale=0),
     "recursive_divide": Experiment("divmod(a, b)", 17, 120, 2, without=("newton_divide",)),

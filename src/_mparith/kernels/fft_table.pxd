@@ -68,7 +68,7 @@ cdef inline int pass_radix(size_t parts, int lanes) noexcept nogil:
         return 3 if parts == 3 * lowest else 5 if parts == 5 * lowest else 7
     if parts & <size_t>0x5555555555555555ULL:
         return 4
-    return 8 if lanes >= 4 and parts >= 8 else 2
+    return 8 if lanes == 8 and parts >= 8 else 2  # radix 8 needs 32 registers
 
 
 cdef inline int twiddle_room(int radix) noexcept nogil:

@@ -22,7 +22,7 @@ cdef extern from "<stdlib.h>" nogil:
 
 cdef enum:
     FEWEST_POINTS = 64
-    LONGEST_WHOLE = 1 << 15  # a longer transform and its table would outgrow the cache
+    LONGEST_WHOLE = 1 << 17  # all tables together then take under 32 MiB
     MOST_POINTS = 1 << 21  # beyond, digits are so narrow that the NTT is faster and smaller
     WIDEST_DIGIT = 24
 

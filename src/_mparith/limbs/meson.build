@@ -15,6 +15,7 @@ foreach name : [
   'fibonacci',
   'fft_matrix',
   'fft_plans',
+  'fft_probe',
   'gcd',
   'half_gcd',
   'jacobi',
@@ -50,5 +51,6 @@ foreach name : [
   'valuation',
 ]
   py.extension_module(name, name + '.pyx', subdir: '_mparith/limbs', install: true,
-                      include_directories: headers)
+                      include_directories: headers,
+                      c_args: name == 'square_root' ? explicit_vectors_only : [])
 endforeach

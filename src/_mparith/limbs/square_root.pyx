@@ -9,8 +9,10 @@ P. Zimmermann, "Karatsuba Square Root", INRIA research report 3805, 1999.
 from libc.math cimport sqrt
 from libc.stdint cimport int64_t
 
-from _mparith.bits.pair cimport pair_below, sub_pair
-from _mparith.bits.word cimport LIMB_MAX, div64, leading_zeros, mul64
+from _mparith.bits.pair cimport add_pair, pair_below, sub_pair
+from _mparith.bits.word cimport (
+    LIMB_MAX, add64, div64, funnel_left, funnel_right, leading_zeros, mul64, sub64,
+)
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
 from _mparith.limbs.divide_long cimport divide_long, estimate_quotient
@@ -24,6 +26,7 @@ from _mparith.limbs.thresholds cimport thresholds
 
 cdef enum:
     FEWEST_TO_GUESS = 5  # limbs in the root
+    FEWEST_FOR_LANES = 16
     DOUBT = 512  # bounds the error of a guess, in units of 1 / B
 
 
@@ -46,17 +49,47 @@ cdef inline limb root_of_pair(limb *x) noexcept nogil:
     return s
 
 
+cdef inline void root_of_four(limb *s, limb *x) noexcept nogil:
+    # `normalized_root` for n = 2, in registers.
+    cdef limb t = root_of_pair(x + 2), q = LIMB_MAX, r2 = 0, r1, r0, hi, lo, carry, excess
+    hi, lo = funnel_right(x[3], x[2], 1), funnel_right(x[2], x[1], 1)
+    if hi < t:
+        q, r1 = div64(hi, lo, t)
+    else:
+        r1, r2 = add64(lo, t, 0)
+    hi, lo = mul64(q, q)
+    r0, carry = sub64(x[0], lo, 0)
+    r2, r1 = sub_pair(funnel_left(r2, r1, 1), r1 << 1 | x[1] & 1, 0, hi + carry)
+    # No branch could predict this correction. It adds 2s + 1 for the new s.
+    excess = r2 >> 63
+    t, q = sub_pair(t, q, 0, excess)
+    r0, carry = add64(r0, (q << 1 | 1) & -excess, 0)
+    r2, r1 = add_pair(r2, r1, t >> 63 & excess, funnel_left(t, q, 1) & -excess)
+    x[2], x[1] = add_pair(r2, r1, 0, carry)
+    x[0], s[0], s[1] = r0, q, t
+
+
+cdef inline limb halve(limb *z, const limb *x, Py_ssize_t n) noexcept nogil:
+    # Returns the bit dropped. Vector loads would stall on limbs that were just stored one by one.
+    cdef limb dropped = x[0] & 1
+    cdef Py_ssize_t i
+    if n > FEWEST_FOR_LANES:
+        return shift_right(z, x, n, 1) >> 63
+    for i in range(n - 1):
+        z[i] = funnel_right(x[i + 1], x[i], 1)
+    z[n - 1] = x[n - 1] >> 1
+    return dropped
+
+
 cdef inline Status divide_by_root(Context *context, limb *q, Py_ssize_t qn, limb *u, const limb *t,
                                   Py_ssize_t tn, bint exact) noexcept nogil:
     # As `divide_long` if exact, and else as `estimate_quotient`.
     cdef Mark mark = context.scratch
     cdef Inverse inverse
-    if tn == 1:
-        q[0], u[0] = div64(u[1], u[0], t[0])
-    elif qn < thresholds.newton_divide:
+    if qn < thresholds.newton_divide:
         return (divide_long if exact else estimate_quotient)(context, q, qn, u, t, tn)
-    elif (make_inverse(context, &inverse, t, tn, qn, 1)
-          or divide_newton(context, q, qn, u, &inverse, exact)):
+    if (make_inverse(context, &inverse, t, tn, qn, 1)
+            or divide_newton(context, q, qn, u, &inverse, exact)):
         return FAILED
     release(context, mark)
     return OK
@@ -65,7 +98,7 @@ cdef inline Status divide_by_root(Context *context, limb *q, Py_ssize_t qn, limb
 cdef inline Status low_half(Context *context, limb *q, Py_ssize_t qn, limb *u, const limb *t,
                             Py_ssize_t tn) noexcept nogil:
     # q[:qn], u[:tn + 1] = divmod(u[:qn + tn + 1], 2t), but with q at most B**qn - 1.
-    cdef limb low_bit = shift_right(u, u, qn + tn + 1, 1) >> 63, top = 0
+    cdef limb low_bit = halve(u, u, qn + tn + 1), top = 0
     if compare_n(u + qn, t, tn) == 0:
         fill_with_ones(q, qn)
         clear(u + qn, tn - qn)
@@ -87,7 +120,7 @@ cdef Status guess_low_half(Context *context, limb *q, Py_ssize_t qn, const limb 
     cdef limb *longer = halved + n
     if not halved:
         return FAILED
-    shift_right(halved, u - 1, n, 1)
+    halve(halved, u - 1, n)
     if compare_n(halved + qn + 1, t, tn) < 0:
         if divide_by_root(context, longer, qn + 1, halved, t, tn, False):
             return FAILED
@@ -102,6 +135,9 @@ cdef Status normalized_root(Context *context, limb *s, limb *x, Py_ssize_t n,
     # s[:n] = isqrt(x[:2n]), for x >= B**2n / 4. The remainder, if wanted, replaces x[:n + 1].
     if n == 1:
         s[0] = root_of_pair(x)
+        return OK
+    if n == 2:
+        root_of_four(s, x)
         return OK
     cdef bint guessing = not remainder and n >= FEWEST_TO_GUESS, certain = False
     cdef Py_ssize_t low = (n - guessing) // 2, high = n - low

@@ -72,7 +72,7 @@ cdef inline void any_pass(Complex *data, Py_ssize_t stride, Py_ssize_t width, in
         fixed_pass(data, stride, width, 4, twiddles, inverse, fetches)
     elif radix == 2:
         fixed_pass(data, stride, width, 2, twiddles, inverse, fetches)
-    elif radix == 8 and LANES >= 4:
+    elif radix == 8 and LANES == 8:
         fixed_pass(data, stride, width, 8, twiddles, inverse, fetches)
     elif radix == 3:
         fixed_pass(data, stride, width, 3, twiddles, inverse, fetches)

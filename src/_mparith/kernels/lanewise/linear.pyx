@@ -2,10 +2,13 @@
 
 Lanes are added without carries. A lane that wrapped generates a carry and one that is all ones
 propagates it, so one scalar addition of those two bit masks finds every lane that receives one.
+Without mask registers that costs too much, so there a block is done in lanes only if none of its
+limbs propagates.
 """
 from cpython.pycapsule cimport PyCapsule_New
 
 from _mparith.bits.word cimport LIMB_MAX, funnel_left, funnel_right, limb
+from _mparith.kernels.carry_lanes cimport slide_up, where_below, where_equal
 from _mparith.kernels.lanes cimport (
     LANES, add_where, end_streaming, lanes_below, lanes_equal, load_words, splat_word, store_words,
     stream_words, vword,
@@ -16,6 +19,8 @@ from _mparith.kernels.table cimport LinearKernels
 
 cdef enum:
     STREAMED_LIMBS = 900_000
+    BLOCK = 4  # vectors
+    CAREFUL_LIMBS = 256  # limbs that propagate come in runs
 
 
 cdef inline Py_ssize_t unaligned(const limb *z) noexcept nogil:
@@ -35,41 +40,78 @@ cdef inline void put(limb *z, vword value, bint streaming) noexcept nogil:
         store_words(z, value)
 
 
-cdef limb add_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb carry) noexcept nogil:
-    cdef Py_ssize_t i = min(-unaligned(z) & (LANES - 1), n)
-    cdef vword left, total
-    cdef unsigned propagates
-    cdef bint streaming = outgrows_cache(z, x, n)
-    carry = kernels.add_n(z, x, y, i, carry)
+cdef inline Py_ssize_t by_masks(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb *carry,
+                                bint subtract, bint streaming) noexcept nogil:
+    # Returns the limbs done, as does `by_blocks`.
+    cdef vword left, right, result, ones = splat_word(LIMB_MAX)
+    cdef unsigned generates, propagates, carries = carry[0]
+    cdef Py_ssize_t i = 0
     while i + LANES <= n:
-        left = load_words(x + i)
-        total = left + load_words(y + i)
-        propagates = lanes_equal(total, splat_word(LIMB_MAX))
-        carry += 2 * lanes_below(total, left) + propagates
-        put(z + i, add_where(total, carry ^ propagates, splat_word(1)), streaming)
-        carry >>= LANES
+        left, right = load_words(x + i), load_words(y + i)
+        result = left - right if subtract else left + right
+        generates = lanes_below(left, right) if subtract else lanes_below(result, left)
+        propagates = lanes_equal(left, right) if subtract else lanes_equal(result, ones)
+        carries += 2 * generates + propagates
+        result = add_where(result, carries ^ propagates, ones if subtract else splat_word(1))
+        put(z + i, result, streaming)
+        carries >>= LANES
         i += LANES
+    carry[0] = carries
+    return i
+
+
+cdef inline Py_ssize_t by_blocks(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb *carry,
+                                 bint subtract, bint streaming) noexcept nogil:
+    cdef vword ones = splat_word(LIMB_MAX), spill = splat_word(-carry[0]), left, right, propagates
+    cdef vword results[BLOCK]
+    cdef vword generates[BLOCK]
+    cdef Py_ssize_t i = 0
+    cdef int j
+    while i + BLOCK * LANES <= n:
+        propagates = splat_word(0)
+        for j in range(BLOCK):
+            left, right = load_words(x + i + j * LANES), load_words(y + i + j * LANES)
+            results[j] = left - right if subtract else left + right
+            generates[j] = where_below(left, right) if subtract else where_below(results[j], left)
+            propagates |= where_equal(left, right) if subtract else where_equal(results[j], ones)
+        if lanes_equal(propagates, ones):
+            break
+        for j in range(BLOCK):
+            right = slide_up(generates[j], &spill)  # -1 for each carry
+            put(z + i + j * LANES, results[j] + right if subtract else results[j] - right, streaming)
+        i += BLOCK * LANES
+    carry[0] = lanes_equal(spill, ones) & 1
+    return i
+
+
+cdef inline limb carry_pass(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb carry,
+                            bint subtract, bint streaming) noexcept nogil:
+    cdef Py_ssize_t i = 0, careful = -unaligned(z) & (LANES - 1)
+    while True:
+        careful = min(careful, n - i)
+        carry = (kernels.sub_n if subtract else kernels.add_n)(z + i, x + i, y + i, careful, carry)
+        i, careful = i + careful, CAREFUL_LIMBS
+        if i == n:
+            break
+        if LANES == 8:
+            i += by_masks(z + i, x + i, y + i, n - i, &carry, subtract, streaming)
+        else:
+            i += by_blocks(z + i, x + i, y + i, n - i, &carry, subtract, streaming)
     if streaming:
         end_streaming()
-    return kernels.add_n(z + i, x + i, y + i, n - i, carry)
+    return carry
+
+
+cdef limb add_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb carry) noexcept nogil:
+    if outgrows_cache(z, x, n):
+        return carry_pass(z, x, y, n, carry, False, True)
+    return carry_pass(z, x, y, n, carry, False, False)
 
 
 cdef limb sub_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb borrow) noexcept nogil:
-    cdef Py_ssize_t i = min(-unaligned(z) & (LANES - 1), n)
-    cdef vword left, right
-    cdef unsigned propagates
-    cdef bint streaming = outgrows_cache(z, x, n)
-    borrow = kernels.sub_n(z, x, y, i, borrow)
-    while i + LANES <= n:
-        left, right = load_words(x + i), load_words(y + i)
-        propagates = lanes_equal(left, right)
-        borrow += 2 * lanes_below(left, right) + propagates
-        put(z + i, add_where(left - right, borrow ^ propagates, splat_word(LIMB_MAX)), streaming)
-        borrow >>= LANES
-        i += LANES
-    if streaming:
-        end_streaming()
-    return kernels.sub_n(z + i, x + i, y + i, n - i, borrow)
+    if outgrows_cache(z, x, n):
+        return carry_pass(z, x, y, n, borrow, True, True)
+    return carry_pass(z, x, y, n, borrow, True, False)
 
 
 cdef inline vword straddle(const limb *x, int low_bits) noexcept nogil:

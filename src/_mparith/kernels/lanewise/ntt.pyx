@@ -11,7 +11,7 @@ from _mparith.bits.word cimport limb, trailing_zeros
 from _mparith.kernels.lanes cimport LANES, load_words, prefetch, splat_word, store_words, vword
 from _mparith.kernels.ntt_table cimport Field, Garner, NttKernels, Roots, Shape
 from _mparith.kernels.reals cimport (
-    bits_of, real_of, splat_real, transpose, vreal, where_negative,
+    FUSED, bits_of, real_of, splat_real, transpose, vreal, where_negative,
 )
 from _mparith.kernels.residues cimport (
     Prime, dft_odd, forward_2, forward_4, inverse_2, inverse_4, mul_mod, reduce,
@@ -185,8 +185,10 @@ cdef inline vreal real_from_word(vword x) noexcept nogil:
 
 
 cdef inline vreal residue_of(vword x, Prime m) noexcept nogil:
-    return (mul_mod(real_from_word(x >> 32), splat_real(2.0 ** 32), m)
-            + real_from_word(x & splat_word(0xFFFFFFFFU)))
+    cdef vreal high = real_from_word(x >> 32), low = real_from_word(x & splat_word(0xFFFFFFFFU))
+    if FUSED:  # then the quotient times p is never rounded, however large
+        return reduce(high * splat_real(2.0 ** 32), m) + low
+    return mul_mod(high, splat_real(2.0 ** 32), m) + low
 
 
 cdef void forward_tile(const Shape *shape, const Field *field, double *data, const limb *x,
