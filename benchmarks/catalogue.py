@@ -1,10 +1,11 @@
 """Every workload, in the order of the table in docs/performance.md."""
 
-from . import arithmetic, draws, powers, primes, rationals
+from . import arithmetic, counting, draws, powers, primes, rationals
 
 WORKLOADS = [
     *arithmetic.WORKLOADS,
     *powers.WORKLOADS,
+    *counting.WORKLOADS,
     *primes.WORKLOADS,
     *draws.WORKLOADS,
     *rationals.WORKLOADS,

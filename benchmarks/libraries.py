@@ -12,7 +12,8 @@ def integer_library(name: str) -> Names:
     if name == "mparith":
         import mparith
 
-        return {name: getattr(mparith, name) for name in mparith.__all__} | {"Z": mparith.Integer}
+        names = [*mparith.__all__, "sum"]
+        return {name: getattr(mparith, name) for name in names} | {"Z": mparith.Integer}
     if name == "gmpy2":
         import gmpy2
 
