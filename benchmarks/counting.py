@@ -144,7 +144,7 @@ TWINS = [
     ("is_square(x)", near_power(2), "", "(square)"),
     ("is_power(m)", pair),
     ("is_power(x)", near_power(5), "", "(fifth power)"),
-    ("ilog(x, 10)", pair, "num_digits(x, 10)"),
+    ("ilog(x, 10)", pair, "t = num_digits(x, 10) - 1; t - (x < Z(10) ** t)"),
     ("log(x)", pair),
     ("jacobi(x, m)", pair),
     ("jacobi(5, m)", pair),

@@ -16,13 +16,13 @@ SIEVE_EDGES = [*around(4096), 4099, *range(65536, 65541)]
 
 @pytest.mark.parametrize("function", TWINS)
 def test_every_small_argument(function, any_thresholds):
-    for n in range(1200):
+    for n in range(3400 if function in (fib, lucas) else 1200):
         assert plain(function(n)) == TWINS[function](n)
 
 
 @pytest.mark.parametrize("function", TWINS)
 def test_large_arguments(function):
-    for n in [*SIEVE_EDGES, 257**2, 3**11, *around(2**17)]:
+    for n in [*SIEVE_EDGES, 257**2, 3**11, *around(2**17), *range(6620, 6630), *range(13245, 13252)]:
         assert function(n) == int(TWINS[function](n))
 
 
@@ -37,6 +37,13 @@ def test_pascals_triangle():
             assert plain(comb(n, k)) == math.comb(n, k)
             assert plain(perm(n, k)) == math.perm(n, k)
         assert perm(n) == perm(n, None) == math.factorial(n)
+
+
+def test_either_side_of_the_tables():
+    for k in [*range(1, 40), *range(395, 405), *range(500, 520)]:
+        for n in (2 * k, 2047, 2048, 2 ** (64 // min(k, 9)) - 1, 2 ** (2048 // k) + k, 2**63):
+            assert plain(comb(n, k)) == math.comb(n, k)
+            assert plain(perm(n, k)) == math.perm(n, k)
 
 
 @given(st.integers(0, 20_000), st.integers(1, 40), st.integers(-1, 1))

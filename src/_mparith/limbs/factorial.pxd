@@ -17,3 +17,11 @@ cdef Status binomial(Context *context, limb *z, Py_ssize_t *zn, const limb *n, P
 
 # The product of the primes up to n.
 cdef Status primorial(Context *context, limb *z, Py_ssize_t *zn, limb n) noexcept nogil
+
+
+cdef inline limb word_product(limb n, limb k) noexcept nogil:
+    # A falling factorial that fits in a word.
+    cdef limb product = 1, i
+    for i in range(k):
+        product *= n - i
+    return product

@@ -3,30 +3,47 @@
 Legendre's formula gives each prime's exponent. With P(i) the product of the primes whose exponent
 has bit i set, the result is P(0) * (P(1) * (...)**2)**2, so most of the work is squaring. That
 needs every prime up to n. When k is far below n, the k terms are multiplied instead, after the
-primes of k! have been cancelled from them.
+primes of k! have been cancelled from them. A short result, of m limbs, is found modulo B**m, where
+dividing by the odd part of k! is multiplying by a tabled inverse.
 
 P. Borwein, "On the complexity of calculating factorials", J. Algorithms 6, 1985.
 """
-from _mparith.bits.word cimport mul64, trailing_zeros, word_bits
+from _mparith.bits.contract cimport require
+from _mparith.bits.word cimport mul64, sub64, trailing_zeros, word_bits
+from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.divide cimport divide
 from _mparith.limbs.linear cimport clear, shift_left, sub_1, trimmed
 from _mparith.limbs.multiply cimport multiply
-from _mparith.limbs.product_tree cimport Factor, Packer, multiply_factors, multiply_packed, pack
+from _mparith.limbs.product_tree cimport (
+    Factor, Packer, multiply_factors, multiply_packed, multiply_words, pack,
+)
 from _mparith.limbs.reciprocal cimport odd_inverse
 from _mparith.limbs.sieve cimport Sieve, next_batch
 from _mparith.limbs.small_primes cimport first_primes
 
 
+cdef extern from * nogil:
+    int count_ones "__builtin_popcountll"(limb x)
+
 cdef enum:
-    FEW_TERMS = 200  # of a falling factorial, which are then not worth factoring
+    FEW_TERMS = 400  # of a falling factorial, which are then not worth factoring
     SPARSE = 8  # from this n / k on, finding the primes up to n costs more than it saves
+    STRIDE = 7  # between tabled factorials: that many factors below 512 fit in a word
+    LAST_TABLED = 73  # strides
+    FACTORIAL_LIMBS = 2100  # in all of them
+    INVERSE_LIMBS = 32
 
 cdef struct Ratio:
     # n! / (a! * b!), where a + b <= n.
     limb n
     limb a
     limb b
+
+# (i * STRIDE)! from factorials[starts[i]] to the next start; and 1 over its odd part.
+cdef limb factorials[FACTORIAL_LIMBS]
+cdef Py_ssize_t starts[LAST_TABLED + 2]
+cdef limb inverses[LAST_TABLED + 1][INVERSE_LIMBS]
 
 
 cdef inline limb multiplicity(limb n, limb p) noexcept nogil:
@@ -36,6 +53,15 @@ cdef inline limb multiplicity(limb n, limb p) noexcept nogil:
         n //= p
         count += n
     return count
+
+
+cdef inline limb odd_part(limb x, limb *twos) noexcept nogil:
+    twos[0] += trailing_zeros(x)
+    return x >> trailing_zeros(x)
+
+
+cdef inline limb twos_in_factorial(limb n) noexcept nogil:
+    return n - count_ones(n)
 
 
 cdef inline limb lowered(limb quotient, limb n, limb p) noexcept nogil:
@@ -60,6 +86,7 @@ cdef Status sort_primes(Context *context, Packer *levels, Ratio ratio) noexcept 
     cdef Ratio over = Ratio(0, 0, 0)  # the quotients by p, once p**2 > n
     cdef limb p, exponent
     cdef Py_ssize_t i, first = 1
+    cdef Packer lowest = levels[0]  # the busiest, in registers
     if first_primes(context, &sieve, ratio.n + 1):
         return FAILED
     while True:
@@ -74,10 +101,13 @@ cdef Status sort_primes(Context *context, Packer *levels, Ratio ratio) noexcept 
                             - multiplicity(ratio.b, p))
                 if p * p > ratio.n:
                     over = Ratio(ratio.n // p, ratio.a // p, ratio.b // p)
-            while exponent:
-                pack(&levels[trailing_zeros(exponent)], p)
-                exponent &= exponent - 1
+            if exponent & 1:
+                pack(&lowest, p)
+            while exponent > 1:
+                pack(&levels[trailing_zeros(exponent & -2)], p)
+                exponent &= exponent - 2
         if not sieve.more:
+            levels[0] = lowest
             release(context, mark)
             return OK
         if next_batch(context, &sieve):
@@ -90,7 +120,8 @@ cdef Status from_primes(Context *context, limb *z, Py_ssize_t *zn, Ratio ratio) 
     cdef Packer levels[64]
     # No exponent exceeds n / 2, and in a binomial coefficient no prime power exceeds n.
     cdef int level, depth = word_bits(word_bits(ratio.n) if ratio.b else ratio.n // 2)
-    cdef limb twos = multiplicity(ratio.n, 2) - multiplicity(ratio.a, 2) - multiplicity(ratio.b, 2)
+    cdef limb twos = (twos_in_factorial(ratio.n) - twos_in_factorial(ratio.a)
+                      - twos_in_factorial(ratio.b))
     cdef limb *odd = z + (twos >> 6)
     cdef limb *square = take(context, zn[0])
     cdef limb *words
@@ -150,22 +181,20 @@ cdef Status cancel_odd_primes(Context *context, limb *terms, limb n, limb k) noe
         first = 0
 
 
-cdef Status from_terms(Context *context, limb *z, Py_ssize_t *zn, limb n, limb k,
-                       bint over_k_factorial) noexcept nogil:
+cdef Status from_cancelled_terms(Context *context, limb *z, Py_ssize_t *zn, limb n,
+                                 limb k) noexcept nogil:
     cdef Mark mark = context.scratch
     cdef limb *terms = take(context, k)
     cdef limb i, twos = 0
     if not terms:
         return FAILED
     for i in range(k):
-        twos += trailing_zeros(n - i)
-        terms[i] = (n - i) >> trailing_zeros(n - i)
+        terms[i] = odd_part(n - i, &twos)
         if i & 1023 == 1023 and charge(context, 4096):
             return FAILED
-    if over_k_factorial:
-        twos -= multiplicity(k, 2)
-        if cancel_odd_primes(context, terms, n, k):
-            return FAILED
+    twos -= twos_in_factorial(k)
+    if cancel_odd_primes(context, terms, n, k):
+        return FAILED
     cdef Packer packer = Packer(terms, 0, terms[0])
     for i in range(1, k):
         pack(&packer, terms[i])
@@ -176,6 +205,46 @@ cdef Status from_terms(Context *context, limb *z, Py_ssize_t *zn, limb n, limb k
     append_twos(z, zn, twos)
     release(context, mark)
     return OK
+
+
+cdef void from_inverse(limb *z, Py_ssize_t zn, limb n, limb k) noexcept nogil:
+    # The binomial coefficient modulo B**zn. Its twos are fewer than n's bits.
+    cdef limb index = (k + STRIDE - 1) // STRIDE, group = 64 // word_bits(n), twos = 0
+    kernels.mul_1(z, inverses[index], zn,
+                  odd_part(word_product(index * STRIDE, index * STRIDE - k), &twos))
+    while k:
+        group = min(group, k)
+        kernels.mul_1(z, z, zn, odd_part(word_product(n, group), &twos))
+        n, k = n - group, k - group
+    kernels.mul_1(z, z, zn, <limb>1 << (twos - twos_in_factorial(index * STRIDE)))
+
+
+cdef Status from_terms(Context *context, limb *z, Py_ssize_t *zn, limb n, limb k) noexcept nogil:
+    cdef Mark mark = context.scratch
+    cdef limb group = 64 // word_bits(n), twos = 0
+    cdef limb *words = take(context, k // group + 1)
+    cdef Py_ssize_t count = 0
+    if not words:
+        return FAILED
+    while k:
+        group = min(group, k)
+        words[count] = odd_part(word_product(n, group), &twos)
+        n, k, count = n - group, k - group, count + 1
+        if charge(context, 10):
+            return FAILED
+    if multiply_words(context, z + (twos >> 6), zn, words, count):
+        return FAILED
+    append_twos(z, zn, twos)
+    release(context, mark)
+    return OK
+
+
+cdef inline Py_ssize_t from_table(limb *z, limb index, limb n) noexcept nogil:
+    # n!, from the entry at `index`. Returns the length written.
+    cdef Py_ssize_t size = starts[index + 1] - starts[index]
+    z[size] = kernels.mul_1(z, factorials + starts[index], size,
+                            word_product(n, n - index * STRIDE))
+    return size + 1
 
 
 cdef Status from_long_terms(Context *context, limb *z, Py_ssize_t *zn, const limb *n,
@@ -203,16 +272,23 @@ cdef Status falling_factorial(Context *context, limb *z, Py_ssize_t *zn, const l
                               Py_ssize_t nn, limb k) noexcept nogil:
     if nn > 1:
         return from_long_terms(context, z, zn, n, nn, k)
+    if n[0] == k and k <= LAST_TABLED * STRIDE:
+        zn[0] = from_table(z, k // STRIDE, k)
+        return OK
     if k <= FEW_TERMS or n[0] // SPARSE >= k:
-        return from_terms(context, z, zn, n[0], k, False)
+        return from_terms(context, z, zn, n[0], k)
     return from_primes(context, z, zn, Ratio(n[0], n[0] - k, 0))
 
 
 cdef Status binomial(Context *context, limb *z, Py_ssize_t *zn, const limb *n, Py_ssize_t nn,
                      limb k) noexcept nogil:
     if nn == 1:
+        if k <= LAST_TABLED * STRIDE and zn[0] - 2 <= INVERSE_LIMBS:
+            zn[0] -= 2
+            from_inverse(z, zn[0], n[0], k)
+            return OK
         if n[0] // SPARSE >= k:
-            return from_terms(context, z, zn, n[0], k, True)
+            return from_cancelled_terms(context, z, zn, n[0], k)
         return from_primes(context, z, zn, Ratio(n[0], n[0] - k, k))
     cdef Mark mark = context.scratch
     cdef Py_ssize_t xn = k * nn + 2, dn = k * word_bits(k) // 64 + 3
@@ -246,3 +322,29 @@ cdef Status primorial(Context *context, limb *z, Py_ssize_t *zn, limb n) noexcep
         return FAILED
     release(context, mark)
     return OK
+
+
+cdef void divide_wrapping(limb *z, const limb *x, Py_ssize_t n, limb d) noexcept:
+    # z[:n] * d = x[:n] modulo B**n, for an odd d.
+    cdef limb inverse = odd_inverse(d), owed = 0, low, borrow
+    cdef Py_ssize_t i
+    for i in range(n):
+        low, borrow = sub64(x[i], owed, 0)
+        z[i] = low * inverse
+        owed = mul64(z[i], d)[0] + borrow
+
+
+cdef void fill_tables() noexcept:
+    cdef limb twos = 0
+    cdef limb *entry
+    cdef Py_ssize_t i
+    factorials[0] = inverses[0][0] = starts[1] = 1
+    for i in range(1, LAST_TABLED + 1):
+        entry = factorials + starts[i]
+        starts[i + 1] = starts[i] + trimmed(entry, from_table(entry, i - 1, i * STRIDE))
+        require(starts[i + 1] < FACTORIAL_LIMBS)
+        divide_wrapping(inverses[i], inverses[i - 1], INVERSE_LIMBS,
+                        odd_part(word_product(i * STRIDE, STRIDE), &twos))
+
+
+fill_tables()

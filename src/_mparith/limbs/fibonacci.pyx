@@ -3,16 +3,22 @@
     F(2k - 1) = F(k)**2 + F(k - 1)**2        F(2k + 1) = 4 F(k)**2 - F(k - 1)**2 + 2s
     F(2k) = F(k) L(k)                        F(2k + 1) = F(k + 1) L(k) - s
     L(2k) = L(k)**2 - 2s                     L(2k + 1) = L(k + 1) L(k) - s
+
+The start is one pass over a tabled pair: G(m + j) = F(m) G(j + 1) + F(m - 1) G(j), for G = F or L.
 """
+from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
 from _mparith.limbs.linear cimport add_1, add_n, shift_left, sub_1, sub_n, trimmed
 from _mparith.limbs.multiply cimport multiply
 
 
 cdef enum:
-    LAST_IN_A_WORD = 93
+    STRIDE = 92  # phi**STRIDE < B, so each stride adds at most a limb
+    STRIDES = 36
+    TABLED = STRIDE * STRIDES
 
-cdef limb table[LAST_IN_A_WORD + 1]
+cdef limb first_terms[2][STRIDE + 1]  # of F and of L
+cdef limb pairs[STRIDES][2][STRIDES]  # F(m) and F(m - 1) for m = i * STRIDE, in i limbs
 
 cdef struct Neighbours:
     limb *current
@@ -27,9 +33,24 @@ cdef inline void add_or_subtract(limb *z, Py_ssize_t n, limb amount, bint add) n
         sub_1(z, z, n, amount)
 
 
+cdef inline void from_pair(limb *z, Py_ssize_t i, limb j, bint of_lucas) noexcept nogil:
+    # z[:i + 1] = the term at i * STRIDE + j. Needs j < STRIDE.
+    if i == 0:
+        z[0] = first_terms[of_lucas][j]
+    else:
+        z[i] = kernels.mul_1(z, pairs[i][0], i, first_terms[of_lucas][j + 1])
+        z[i] += kernels.addmul_1(z, pairs[i][1], i, first_terms[of_lucas][j])
+
+
+cdef Py_ssize_t from_table(limb *z, limb index, bint of_lucas) noexcept nogil:
+    # Writes index // STRIDE + 1 limbs, and returns the trimmed length.
+    from_pair(z, index // STRIDE, index % STRIDE, of_lucas)
+    return trimmed(z, index // STRIDE + 1)
+
+
 cdef Status find_neighbours(Context *context, Neighbours *pair, limb k) noexcept nogil:
     # F(k) and F(k - 1), in scratch, with room for one more limb. Needs k >= 1.
-    cdef Py_ssize_t n = 1, room = fibonacci_room(k)
+    cdef Py_ssize_t n, room = fibonacci_room(k)
     cdef limb *f = take(context, 2 * room)
     cdef Mark mark = context.scratch
     cdef limb *f_squared = take(context, 2 * room)
@@ -38,9 +59,11 @@ cdef Status find_neighbours(Context *context, Neighbours *pair, limb k) noexcept
     cdef limb *g = f + room
     cdef limb *g_squared = f_squared + room
     cdef int doublings = 0
-    while k >> doublings > LAST_IN_A_WORD:
+    while k >> doublings >= TABLED:
         doublings += 1
-    f[0], g[0] = table[k >> doublings], table[(k >> doublings) - 1]
+    n = from_table(f, k >> doublings, False)
+    g[n - 1] = 0
+    from_table(g, (k >> doublings) - 1, False)
     while doublings:
         if multiply(context, f_squared, f, n, f, n) or multiply(context, g_squared, g, n, g, n):
             return FAILED
@@ -89,15 +112,15 @@ cdef Status last_doubling(Context *context, limb *z, Py_ssize_t *zn, limb index,
 
 
 cdef Status fibonacci(Context *context, limb *z, Py_ssize_t *zn, limb n) noexcept nogil:
-    if n > LAST_IN_A_WORD:
+    if n >= TABLED:
         return last_doubling(context, z, zn, n, False)
-    z[0], zn[0] = table[n], 1
+    zn[0] = from_table(z, n, False)
     return OK
 
 
 cdef Status lucas(Context *context, limb *z, Py_ssize_t *zn, limb n) noexcept nogil:
-    if n < LAST_IN_A_WORD:
-        z[0], zn[0] = 2 * table[n + 1] - table[n], 1
+    if n < TABLED:
+        zn[0] = from_table(z, n, True)
         return OK
     if n & 1:
         return last_doubling(context, z, zn, n, True)
@@ -112,11 +135,16 @@ cdef Status lucas(Context *context, limb *z, Py_ssize_t *zn, limb n) noexcept no
     return OK
 
 
-cdef void fill_table() noexcept:
-    cdef int i
-    table[1] = 1
-    for i in range(2, LAST_IN_A_WORD + 1):
-        table[i] = table[i - 1] + table[i - 2]
+cdef void fill_tables() noexcept:
+    cdef Py_ssize_t i, row
+    first_terms[0][1], first_terms[1][0], first_terms[1][1] = 1, 2, 1
+    for row in range(2):
+        for i in range(2, STRIDE + 1):
+            first_terms[row][i] = first_terms[row][i - 1] + first_terms[row][i - 2]
+    for i in range(1, STRIDES):
+        from_pair(pairs[i][0], i - 1, STRIDE - 2, False)
+        from_pair(pairs[i][1], i - 1, STRIDE - 1, False)
+        add_n(pairs[i][0], pairs[i][0], pairs[i][1], i)
 
 
-fill_table()
+fill_tables()

@@ -38,18 +38,20 @@ cdef int jacobi_of_words(limb a, limb b) noexcept nogil:
         a %= b
     if not a:
         return b == 1
-    cdef int twos = trailing_zeros(a)
+    cdef limb twos = trailing_zeros(a)
     cdef limb flips = flip_for_twos(twos, b)
     a >>= twos
     if b >> 8 > a:
         return (1 - 2 * <int>(flips ^ flip_for_swap(a, b))) * jacobi_of_words(b % a, a)
-    flips <<= 1  # only bit 1 counts from here on, which saves shifts
+    # To save shifts, only bit 1 of `swaps` counts from here on, and only bit 2 of `flips`.
+    cdef limb swaps = 0
+    flips <<= 2
     while a != b:
         twos = trailing_zeros(a - b)
-        flips ^= a & b & -<limb>(a < b)
+        swaps ^= a & b & -<limb>(a < b)
         a, b = (max(a, b) - min(a, b)) >> twos, min(a, b)
-        flips ^= (2 * twos) & (b ^ b >> 1)
-    return 1 - <int>(flips & 2) if b == 1 else 0
+        flips ^= (4 * twos) & (b + 2)
+    return 1 - <int>((swaps ^ flips >> 1) & 2) if b == 1 else 0
 
 
 cdef inline Steps followed_by(Steps v, Steps w) noexcept nogil:

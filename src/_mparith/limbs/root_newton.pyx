@@ -8,12 +8,14 @@ R. Brent and P. Zimmermann, "Modern Computer Arithmetic", 2010, section 4.2.
 """
 from libc.math cimport exp2, log2
 
-from _mparith.bits.word cimport word_bits
+from _mparith.bits.pair cimport add_pair, sub_pair
+from _mparith.bits.word cimport funnel_left, funnel_right, leading_zeros, mul64, word_bits
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
 from _mparith.limbs.divide cimport divide
-from _mparith.limbs.linear cimport add, bit_length, bits_at, clear, copy, distance, sub, trimmed
+from _mparith.limbs.linear cimport add, bit_length, clear, copy, distance, sub, trimmed
 from _mparith.limbs.multiply cimport multiply
+from _mparith.limbs.word_euclid cimport top_limbs
 
 
 cdef enum:
@@ -96,9 +98,8 @@ cdef Status newton_step(Context *context, Float *y, limb *better, Py_ssize_t p, 
 
 
 cdef Status refine(Context *context, Float *y, Float x, int64_t n, int64_t bits) noexcept nogil:
-    # From ROUGH_BITS to a relative error below 2**-bits. Each step gains if n < 2**44, and
-    # a greater n, with a root long enough to get here, needs an x beyond any address space.
-    if bits <= ROUGH_BITS:
+    # From the first step's relative error to one below 2**-bits.
+    if bits <= 2 * ROUGH_BITS - 1 - word_bits(n):
         return OK
     cdef Py_ssize_t p = (bits + 4 + 63) // 64 + 1
     cdef limb *better = take(context, p + 1)
@@ -107,18 +108,54 @@ cdef Status refine(Context *context, Float *y, Float x, int64_t n, int64_t bits)
     return newton_step(context, y, better, p, x, n)
 
 
+cdef inline (limb, limb) leading_product(limb x1, limb x0, limb y1, limb y0) noexcept nogil:
+    # The top 128 bits, to a relative 2**-124, of the product of two pairs with their top bits set.
+    cdef limb hi, lo
+    hi, lo = mul64(x1, y1)
+    hi, lo = add_pair(hi, lo, 0, mul64(x1, y0)[0])
+    hi, lo = add_pair(hi, lo, 0, mul64(x0, y1)[0])
+    cdef int shift = 1 - (hi >> 63)
+    return funnel_left(hi, lo, shift), lo << shift
+
+
+cdef inline (limb, limb) first_step(limb y, limb x1, limb x0, int64_t n) noexcept nogil:
+    # Newton's step in registers, adding under 2**-96 of error: y * B, improved. (x1, x0) are x's
+    # top bits. Exponents need no tracking, as y**n is within an eighth of x if n < 2**44; and a
+    # greater n, with a root long enough to get here, needs an x beyond any address space.
+    cdef limb base = y << leading_zeros(y), p1 = base, p0 = 0
+    cdef int bit
+    for bit in range(word_bits(n) - 2, -1, -1):
+        p1, p0 = leading_product(p1, p0, p1, p0)
+        if n >> bit & 1:
+            p1, p0 = leading_product(p1, p0, base, 0)
+    cdef int p_shift = 2 - (x1 // 3 > p1 // 2), x_shift = 2 - (p1 // 3 > x1 // 2)
+    x1, x0 = sub_pair(x1 >> x_shift, funnel_right(x1, x0, x_shift),
+                      p1 >> p_shift, funnel_right(p1, p0, p_shift))
+    cdef double gap = <int64_t>x1 + <int64_t>(x0 >> 1) * 2.0 ** -63
+    cdef int64_t change = <int64_t>(gap * <int64_t>y * 2.0 ** 40
+                                    / (<double>n * <int64_t>(p1 >> p_shift)))
+    return y + (change >> 40), <limb>change << 24
+
+
 cdef Status approximate_root(Context *context, limb *y, const limb *x, Py_ssize_t xn,
                              int64_t n) noexcept nogil:
     cdef int64_t bits = bit_length(x, xn), top = (bits - 1) // n, unit = top - 61
-    cdef limb leading = bits_at(x, xn, bits - 64) if xn > 1 else x[0] << (64 - bits)
+    cdef int shift = leading_zeros(x[xn - 1])
+    cdef limb x1 = x[0] << shift, x0 = 0, y1, y0 = 0
+    if xn > 1:
+        x1, x0 = top_limbs(x, xn, shift)
     # Whole powers of two are set aside, so the doubles stay below 2 and lose nothing to their size.
-    cdef double fraction = log2(<double><int64_t>(leading >> 1) * 2.0 ** -62)
-    leading = <int64_t>(exp2(((bits - 1) % n + fraction) / n) * 2.0 ** 61)
-    cdef limb start[2]
-    start[0], start[1] = leading << (unit & 63), leading >> 1 >> (63 - (unit & 63))
-    cdef Float root = Float(&start[0], 2, unit >> 6)
+    cdef double fraction = log2(<double><int64_t>(x1 >> 1) * 2.0 ** -62)
+    y1 = <int64_t>(exp2(((bits - 1) % n + fraction) / n) * 2.0 ** 61)
+    cdef bint rough_will_do = top + 1 + GUARD_BITS <= ROUGH_BITS
+    if not rough_will_do:
+        y1, y0 = first_step(y1, x1, x0, n)
+    cdef limb start[3]
+    shift = unit & 63
+    start[0], start[1], start[2] = y0 << shift, funnel_left(y1, y0, shift), funnel_left(0, y1, shift)
+    cdef Float root = Float(&start[0], 3, (unit >> 6) - 1)
     cdef Mark mark = context.scratch
-    if refine(context, &root, Float(x, xn, 0), n, top + 1 + GUARD_BITS):
+    if not rough_will_do and refine(context, &root, Float(x, xn, 0), n, top + 1 + GUARD_BITS):
         return FAILED
     to_fixed(y, top // 64 + 3, -1, root)
     release(context, mark)

@@ -9,6 +9,7 @@ from _mparith.integer.pyint cimport Operand, read_index, to_int
 from _mparith.integer.settings cimport check_limit, may_exceed_limit
 from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind
 from _mparith.limbs cimport factorial as products, fibonacci as sequences
+from _mparith.limbs.factorial cimport word_product
 from _mparith.limbs.fibonacci cimport fibonacci_room
 from _mparith.limbs.linear cimport bit_length, distance, trimmed
 from _mparith.limbs.power cimport log2_of
@@ -62,9 +63,19 @@ cdef double least_falling_bits(View n, limb k) noexcept:
     return k * (n_bits - (1 + rest) * M_LOG2E)
 
 
-cdef object falling(View n, limb k):
+cdef inline limb short_falling(View n, limb k) noexcept:
+    # n! / (n - k)! if it surely fits in a word, and otherwise 0. Needs k <= n.
     if k == 0:
-        return from_word(integer_kind, 1, False)
+        return 1
+    if n.size > 1 or k >= FACTORIALS or k * word_bits(n.limbs[0]) > 64:
+        return 0
+    return word_product(n.limbs[0], k)
+
+
+cdef object falling(View n, limb k):
+    cdef limb word = short_falling(n, k)
+    if word:
+        return from_word(integer_kind, word, False)
     cdef Py_ssize_t zn = room_for(<double>k * bit_length(n.limbs, n.size))
     cdef Call call
     if may_exceed_limit(zn):
@@ -108,12 +119,14 @@ def perm(n: SupportsIndex, k: SupportsIndex | None = None, /) -> Integer:
 
 cdef object binomial(View n, limb k):
     # Needs k <= n / 2.
-    if k == 0:
-        return from_word(integer_kind, 1, False)
     if n.size == 1 and n.limbs[0] < PASCAL_ROWS:
         return from_word(integer_kind, pascal[n.limbs[0]][k], False)
-    # The result is below (e * n / k)**k.
-    cdef Py_ssize_t zn = room_for(k * (bit_length(n.limbs, n.size) - word_bits(k) + 2.45))
+    cdef limb word = short_falling(n, k)
+    if word:
+        return from_word(integer_kind, word // factorials[k], False)
+    # The result is below (e * n / k)**k, and below 2**n.
+    cdef double bits = k * (bit_length(n.limbs, n.size) - word_bits(k) + 2.45)
+    cdef Py_ssize_t zn = room_for(min(bits, <double>n.limbs[0]) if n.size == 1 else bits)
     cdef Call call
     if may_exceed_limit(zn):
         require_about(least_falling_bits(n, k) - least_falling_bits(View(&k, 1), k) - word_bits(k)

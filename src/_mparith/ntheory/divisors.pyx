@@ -11,7 +11,7 @@ from _mparith.integer.storage cimport allocate, finish, from_limbs, from_view, f
 from _mparith.limbs cimport gcd as euclid
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport divide
-from _mparith.limbs.linear cimport add, clear, copy, sub, trimmed
+from _mparith.limbs.linear cimport add, clear, copy, low_zero_bits, sub, trimmed
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.valuation cimport remove_factor
 
@@ -160,6 +160,9 @@ def divexact(x: SupportsIndex, d: SupportsIndex, /) -> Integer:
     cdef View a = magnitude(dividend.view), b = magnitude(divisor.view)
     if b.size == 0:
         raise ZeroDivisionError("division by zero")
+    cdef bint negative = (dividend.view.size ^ divisor.view.size) < 0
+    if a.size == 1 and b.size == 1 and a.limbs[0] % b.limbs[0] == 0:
+        return from_word(integer_kind, a.limbs[0] // b.limbs[0], negative)
     cdef Py_ssize_t n = max(a.size - b.size + 1, 0)
     cdef bint exact = a.size == 0
     cdef Call call
@@ -168,7 +171,7 @@ def divexact(x: SupportsIndex, d: SupportsIndex, /) -> Integer:
         end(&call, divide_checking(begin(&call), limbs_of(q), &exact, a, b))
     if not exact:
         raise ValueError("the division is not exact")
-    return finish(q, n, (dividend.view.size ^ divisor.view.size) < 0)
+    return finish(q, n, negative)
 
 
 def remove(x: SupportsIndex, f: SupportsIndex, /) -> tuple[Integer, int]:
@@ -187,9 +190,13 @@ def remove(x: SupportsIndex, f: SupportsIndex, /) -> tuple[Integer, int]:
     cdef Py_ssize_t n = length(number.view)
     cdef int64_t count = 0
     cdef Call call
+    cdef Py_ssize_t skipped = 0
+    if divisor.size == 1 and divisor.limbs[0] == 2 and n:  # whole limbs of zeros need no copying
+        skipped = low_zero_bits(number.view.limbs) >> 6
+        n -= skipped
     rest = allocate(integer_kind, n)
-    copy(limbs_of(rest), number.view.limbs, n)
+    copy(limbs_of(rest), number.view.limbs + skipped, n)
     if n:
         end(&call,
             remove_factor(begin(&call), limbs_of(rest), &n, &count, divisor.limbs, divisor.size))
-    return finish(rest, n, number.view.size < 0), count
+    return finish(rest, n, number.view.size < 0), count + 64 * skipped

@@ -33,8 +33,10 @@ from _mparith.limbs.product_tree cimport Factor
 
 cdef extern from "Python.h":
     PyObject *next_or_null "PyIter_Next"(PyObject *iterator) except? NULL
+    void prefetch "__builtin_prefetch"(const void *address)
 
 cdef enum:
+    LOOK_AHEAD = 16  # items of a list, fetched while earlier ones are worked on
     ITEM_WORK = 16  # what reading an item costs, in limbs added
     WORK_PER_PAUSE = 1 << 16
     # A waiting thread asks for the GIL only after 5 ms in which it was never released.
@@ -107,6 +109,10 @@ cdef inline object next_item(Items *items):
     spend(items, ITEM_WORK)
     if items.reading == SEQUENCE:
         # A list may have changed since the last item.
+        if likely(items.count + LOOK_AHEAD < PySequence_Fast_GET_SIZE(<object>items.source)):
+            item = PySequence_Fast_GET_ITEM(<object>items.source, items.count + LOOK_AHEAD)
+            prefetch(item)
+            prefetch(<char *>item + 64)
         if likely(items.count < PySequence_Fast_GET_SIZE(<object>items.source)):
             items.count += 1
             return <object>PySequence_Fast_GET_ITEM(<object>items.source, items.count - 1)

@@ -6,7 +6,7 @@ from _mparith.bits.word cimport limb
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport View, length, limbs_of
 from _mparith.integer.pyint cimport Operand, read_index
-from _mparith.integer.storage cimport allocate, finish, integer_kind
+from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind
 from _mparith.limbs cimport root as natural
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.linear cimport bit_length, bits_at, compare, low_zero_bits
@@ -17,12 +17,28 @@ from _mparith.limbs.square_root cimport square_root
 import math
 
 
+cdef limb SQUARES_MOD_64 = 0x0202021202030213  # as a set of bits
+
+
+cdef inline limb root_of_word(limb x) noexcept:
+    # The double errs by far less than a half, so this rounds to the root or to one more.
+    cdef limb root = min(<int64_t>(libm.sqrt(<double>x) + 0.5), 0xFFFFFFFFLL)
+    return root - (root * root > x)
+
+
 cdef object root_of(object n, bint with_remainder):
     cdef Operand operand
     _keep_alive = read_index(n, &operand)
     cdef View x = operand.view
     if x.size < 0:
         raise ValueError("a negative number has no integer square root")
+    cdef limb word
+    if x.size == 1:
+        word = root_of_word(x.limbs[0])
+        root = from_word(integer_kind, word, False)
+        if not with_remainder:
+            return root
+        return root, from_word(integer_kind, x.limbs[0] - word * word, False)
     cdef Py_ssize_t size = (x.size + 1) // 2
     cdef Call call
     root = allocate(integer_kind, size)
@@ -90,7 +106,7 @@ def is_square(x: SupportsIndex, /) -> bool:
     _keep_alive = read_index(x, &operand)
     cdef bint square = operand.view.size == 0
     cdef Call call
-    if operand.view.size > 0:
+    if operand.view.size > 0 and SQUARES_MOD_64 >> (operand.view.limbs[0] & 63) & 1:
         end(&call, natural.is_square(begin(&call), &square, operand.view.limbs, operand.view.size))
     return square
 

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from _mparith.bits.word cimport limb
+from _mparith.bits.word cimport limb, trailing_zeros
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport View, length
 from _mparith.integer.pyint cimport Operand, read_index
@@ -37,11 +37,15 @@ cdef inline bint is_odd(View x) noexcept:
 
 cdef int symbol_of(View a, View b) except -2:
     cdef Call call
-    cdef int symbol
+    cdef int symbol, twos
     if b.size == 0:
         return length(a) == 1 and a.limbs[0] == 1
     if not is_odd(b) and not is_odd(a):
         return 0
+    if a.size == 1 and b.size == 1:
+        twos = trailing_zeros(b.limbs[0])
+        symbol = natural.jacobi_of_words(a.limbs[0], b.limbs[0] >> twos)
+        return symbol * (1 - 2 * <int>flip_for_twos(twos, a.limbs[0]))
     end(&call, signed_symbol(begin(&call), &symbol, a, b))
     return symbol
 

@@ -12,7 +12,7 @@ from _mparith.integer.layout cimport (
 )
 from _mparith.integer.pyint cimport Operand, read_index
 from _mparith.integer.settings cimport require_bits
-from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind
+from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind, is_exact
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, Context, Status
 from _mparith.limbs.linear cimport add_n, bit_length, copy, copy_padded, trimmed
@@ -137,12 +137,14 @@ def sum(xs: Iterable[SupportsIndex], /, start: SupportsIndex = 0) -> Integer:
         if items.done:
             empty_columns(&columns, total)
             return total.value()
-        if PyLong_CheckExact(item) and int_length(item) <= COLUMNS:
+        if is_exact(item):
+            items.operand.view = view_of(item)
+        elif PyLong_CheckExact(item) and int_length(item) <= COLUMNS:
             add_digits(&columns, item)
             if columns.depth == COLUMN_DEPTH:
                 empty_columns(&columns, total)
             continue
-        if items.reading != ARRAY:
+        elif items.reading != ARRAY:
             _keep_item = read_index(item, &items.operand)
         total.add(items.operand.view)
         spend(&items, length(items.operand.view))
