@@ -29,7 +29,9 @@ def dot(xs, ys):
 
 @given(st.lists(operands), operands, containers)
 def test_sum(xs, start, container):
-    assert plain(mparith.sum(container(xs), start)) == sum(map(int, xs), int(start))
+    # The last few items of a list are read in another way.
+    for terms in (xs, xs + [0] * 20):
+        assert plain(mparith.sum(container(terms), start)) == sum(map(int, xs), int(start))
 
 
 @given(st.lists(operands, max_size=30), operands, containers)
@@ -43,6 +45,7 @@ def test_prod(xs, start, container):
 def test_sumprod(pairs, first, second):
     xs, ys = [x for x, _ in pairs], [y for _, y in pairs]
     assert plain(sumprod(first(xs), second(ys))) == dot(xs, ys)
+    assert plain(sumprod(xs + [0] * 20, ys + [1] * 20)) == dot(xs, ys)
 
 
 def test_nothing_gives_an_integer():
@@ -55,15 +58,17 @@ def test_nothing_gives_an_integer():
 def test_carries_run_the_whole_length(kind):
     for n in [*range(1, 42), *around(96)]:
         xs = [kind(x) for x in (B**n - 1, 1, -1, -(B**n) + 1, *patterns(n), B ** (n + 4) - 1, 1)]
+        xs += [0] * 20
         for count in range(len(xs)):
             assert plain(mparith.sum(xs[count:])) == sum(map(int, xs[count:]))
         assert plain(sumprod(xs, xs)) == dot(xs, xs)
-        assert plain(sumprod(xs, xs[::-1])) == dot(xs, xs[::-1])
+        assert plain(sumprod(xs, xs[1:] + xs[:1])) == dot(xs, xs[1:] + xs[:1])
 
 
 def test_many_terms():
     for value in (2**240 - 1, -(2**30) + 1, Integer(B**2 - 1)):
         assert mparith.sum([value] * 140_000) == value * 140_000
+        assert sumprod([value] * 3000, [value] * 3000) == value**2 * 3000
 
 
 def test_many_factors(any_thresholds):
@@ -124,7 +129,7 @@ def test_an_iterable_that_fails_or_changes(function):
             xs.clear()
             return 2
 
-    xs = [Integer(2), Clears(), 5, 5]
+    xs = [Integer(2), Clears(), *range(5, 50)]
     assert function(xs) == 4
 
 

@@ -37,6 +37,7 @@ cdef extern from "Python.h":
 
 cdef enum:
     LOOK_AHEAD = 16  # items of a list, fetched while earlier ones are worked on
+    LONGEST_RUN = 1024
     ITEM_WORK = 16  # what reading an item costs, in limbs added
     WORK_PER_PAUSE = 1 << 16
     # A waiting thread asks for the GIL only after 5 ms in which it was never released.
@@ -103,16 +104,33 @@ cdef inline void read_element(Items *items) noexcept:
     items.operand.view = View(&items.operand.limbs[0], (value != 0) - 2 * (sign != 0))
 
 
+cdef inline Py_ssize_t upcoming(Items *items, PyObject ***run) noexcept:
+    # Lend the next items of a SEQUENCE, until Python code runs, and return how many.
+    # LOOK_AHEAD more follow them. Tell `skip` how many were used.
+    cdef Py_ssize_t count = PySequence_Fast_GET_SIZE(<object>items.source) - items.count - LOOK_AHEAD
+    if count <= 0:
+        return 0
+    run[0] = PySequence_Fast_ITEMS(<object>items.source) + items.count
+    return min(count, <Py_ssize_t>LONGEST_RUN)
+
+
+cdef inline PyObject *item_at(PyObject **run, Py_ssize_t i) noexcept:
+    prefetch(run[i + LOOK_AHEAD])
+    prefetch(<char *>run[i + LOOK_AHEAD] + 64)
+    return run[i]
+
+
+cdef inline int skip(Items *items, Py_ssize_t count) except -1:
+    items.count += count
+    return spend(items, count * ITEM_WORK)
+
+
 cdef inline object next_item(Items *items):
     # The next object; or None, at the end or with an array's element already in the operand.
     cdef PyObject *item
     spend(items, ITEM_WORK)
     if items.reading == SEQUENCE:
         # A list may have changed since the last item.
-        if likely(items.count + LOOK_AHEAD < PySequence_Fast_GET_SIZE(<object>items.source)):
-            item = PySequence_Fast_GET_ITEM(<object>items.source, items.count + LOOK_AHEAD)
-            prefetch(item)
-            prefetch(<char *>item + 64)
         if likely(items.count < PySequence_Fast_GET_SIZE(<object>items.source)):
             items.count += 1
             return <object>PySequence_Fast_GET_ITEM(<object>items.source, items.count - 1)

@@ -1,6 +1,7 @@
 """Sums and products of many operands, with no Integer made for a partial result."""
 cimport cython
 from cpython.long cimport PyLong_CheckExact
+from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint32_t
 
 from _mparith.bits.contract cimport unlikely
@@ -10,7 +11,7 @@ from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport (
     Number, View, int_digits, int_length, int_negative, length, limbs_of, view_of,
 )
-from _mparith.integer.pyint cimport Operand, read_index
+from _mparith.integer.pyint cimport Operand, read, read_index
 from _mparith.integer.settings cimport require_bits
 from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind, is_exact
 from _mparith.kernels.select cimport kernels
@@ -18,13 +19,14 @@ from _mparith.limbs.context cimport FAILED, Context, Status
 from _mparith.limbs.linear cimport add_n, bit_length, copy, copy_padded, trimmed
 from _mparith.limbs.product_tree cimport Factor, Packer, multiply_factors, multiply_packed, pack
 from _mparith.ntheory.items cimport (
-    ARRAY, ITERATOR, Items, factors_of, kept, next_item, numbers_in, open_items, read_item, spend,
+    ITERATOR, SEQUENCE, Items, factors_of, item_at, kept, numbers_in, open_items, read_item, skip,
+    spend, upcoming,
 )
 
 
 cdef enum:
-    SHORT_FACTOR = 24  # limbs; up to here a product is one kernel call
-    COLUMNS = 80
+    SHORT = 24  # limbs; up to here a product is one kernel call
+    COLUMNS = 51  # the digits of an int that fit in as many
     COLUMN_DEPTH = 1 << 16  # far fewer digits than could overflow a column, so tests get there
 
 
@@ -65,21 +67,24 @@ cdef class Total:
     cdef inline int add(self, View x) except -1:
         return self.add_at(0, x.limbs, length(x), x.size < 0)
 
-    cdef inline int add_product(self, View x, View y) except -1:
-        cdef limb product[2 * SHORT_FACTOR]
+    cdef inline int add_short_product(self, View x, View y) except -1:
+        cdef limb product[2 * SHORT]
         if length(x) < length(y):
             x, y = y, x
         cdef Py_ssize_t xn = length(x), yn = length(y)
         if yn == 0:
             return 0
-        if xn > SHORT_FACTOR:
-            term = multiply(integer_kind, x, y)
-            return self.add(view_of(term))
         if xn == 1:
             product[1], product[0] = mul64(x.limbs[0], y.limbs[0])
         else:
             kernels.mul(product, x.limbs, xn, y.limbs, yn)
         return self.add_at(0, product, xn + yn, (x.size ^ y.size) < 0)
+
+    cdef inline int add_product(self, View x, View y) except -1:
+        if length(x) <= SHORT and length(y) <= SHORT:
+            return self.add_short_product(x, y)
+        term = multiply(integer_kind, x, y)
+        return self.add(view_of(term))
 
     cdef object value(self):
         return subtract(integer_kind, View(self.sums[0], trimmed(self.sums[0], self.room)),
@@ -102,7 +107,6 @@ cdef inline void add_digits(Columns *columns, object x) noexcept:
         columns.width += 1
     for i in range(n):
         columns.sums[i] += sign * digits[i]
-    columns.depth += 1
 
 
 cdef int empty_columns(Columns *columns, Total total) except -1:
@@ -115,6 +119,58 @@ cdef int empty_columns(Columns *columns, Total total) except -1:
         total.add_at(30 * i >> 6, shifted, 2, columns.sums[i] < 0)
     columns.width = columns.depth = 0
     return 0
+
+
+cdef inline bint is_short_integer(object x) noexcept:
+    return is_exact(x) and length(view_of(x)) <= SHORT
+
+
+cdef inline bint is_short_int(object x) noexcept:
+    return PyLong_CheckExact(x) and int_length(x) <= COLUMNS
+
+
+cdef int add_short_items(Total total, Columns *columns, Items *items) except -1:
+    # The common case, with no reference counts: a run of short ints and Integers in a sequence.
+    cdef PyObject **run = NULL
+    cdef PyObject *x
+    cdef Py_ssize_t i = 0, count = upcoming(items, &run)
+    while i < count:
+        x = item_at(run, i)
+        if is_short_int(<object>x):
+            add_digits(columns, <object>x)
+        elif is_short_integer(<object>x):
+            total.add(view_of(<object>x))
+        else:
+            break
+        i += 1
+    columns.depth += i
+    if columns.depth >= COLUMN_DEPTH:
+        empty_columns(columns, total)
+    return skip(items, i)
+
+
+cdef inline bint read_short(object x, Operand *operand) except -1:
+    # An int this short is converted inside the operand.
+    if is_short_integer(x):
+        operand.view = view_of(x)
+    elif is_short_int(x):
+        read(x, operand)
+    else:
+        return False
+    return True
+
+
+cdef int add_short_products(Total total, Items *left, Items *right) except -1:
+    # As `add_short_items`.
+    cdef PyObject **xs = NULL
+    cdef PyObject **ys = NULL
+    cdef Py_ssize_t i = 0, count = min(upcoming(left, &xs), upcoming(right, &ys))
+    while (i < count and read_short(<object>item_at(xs, i), &left.operand)
+           and read_short(<object>item_at(ys, i), &right.operand)):
+        total.add_short_product(left.operand.view, right.operand.view)
+        i += 1
+    skip(left, i)
+    return skip(right, i)
 
 
 def sum(xs: Iterable[SupportsIndex], /, start: SupportsIndex = 0) -> Integer:
@@ -133,21 +189,13 @@ def sum(xs: Iterable[SupportsIndex], /, start: SupportsIndex = 0) -> Integer:
     total.add(items.operand.view)
     _keep_source = open_items(xs, &items)
     while True:
-        item = next_item(&items)
+        if items.reading == SEQUENCE:
+            add_short_items(total, &columns, &items)
+        _keep_item = read_item(&items)
         if items.done:
             empty_columns(&columns, total)
             return total.value()
-        if is_exact(item):
-            items.operand.view = view_of(item)
-        elif PyLong_CheckExact(item) and int_length(item) <= COLUMNS:
-            add_digits(&columns, item)
-            if columns.depth == COLUMN_DEPTH:
-                empty_columns(&columns, total)
-            continue
-        elif items.reading != ARRAY:
-            _keep_item = read_index(item, &items.operand)
         total.add(items.operand.view)
-        spend(&items, length(items.operand.view))
 
 
 def sumprod(xs: Iterable[SupportsIndex], ys: Iterable[SupportsIndex], /) -> Integer:
@@ -160,6 +208,8 @@ def sumprod(xs: Iterable[SupportsIndex], ys: Iterable[SupportsIndex], /) -> Inte
     cdef Total total = Total.__new__(Total)
     _keep_xs, _keep_ys = open_items(xs, &left), open_items(ys, &right)
     while True:
+        if left.reading == right.reading == SEQUENCE:
+            add_short_products(total, &left, &right)
         _keep_x = read_item(&left)
         _keep_y = read_item(&right)
         if left.done or right.done:
