@@ -18,9 +18,9 @@ demo: $(VENV)/.mparith
 # The best kernels that this processor has, each lesser set, then the 32-bit primitives.
 test: $(VENV)/.extra-test $(PURE32)/.mparith
 	$(PYTEST)
-	MPARITH_KERNELS=avx2 $(PYTEST)
-	MPARITH_KERNELS=portable $(PYTEST)
-	PYTHONPATH=$(abspath $(PURE32)) MPARITH_EXPECT_PURE32=1 $(PYTEST)
+	MPARITH_KERNELS=avx2 $(PYTEST) -m 'not once'
+	MPARITH_KERNELS=portable $(PYTEST) -m 'not once'
+	PYTHONPATH=$(abspath $(PURE32)) MPARITH_EXPECT_PURE32=1 $(PYTEST) -m 'not once'
 
 lint: $(VENV)/.extra-lint
 	$(VENV)/bin/ruff check .

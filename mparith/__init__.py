@@ -5,7 +5,7 @@ from _mparith.integer.integer import _load_integer as _load_integer  # Pickles n
 from _mparith.integer.settings import SizeLimitError, config, info, set_defaults
 
 # Everything else loads on first use, to keep importing quick.
-_SUBMODULES = ("bits", "random")
+_SUBMODULES = ("bits", "compat", "random")
 _HOMES = {
     "Modulus": "modulus",
     "Rational": "rational",

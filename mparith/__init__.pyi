@@ -19,6 +19,7 @@ import numpy as np
 from typing_extensions import Buffer, Self
 
 from . import bits as bits
+from . import compat as compat
 from . import random as random
 
 _Integral: TypeAlias = int | Integer | np.integer[Any]

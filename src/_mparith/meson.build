@@ -11,3 +11,7 @@ subdir('limbs')
 subdir('integer')
 subdir('ntheory')
 subdir('random')
+subdir('compat')
+
+py.extension_module('capi', 'capi.pyx', subdir: '_mparith', install: true,
+                    include_directories: headers)

@@ -85,7 +85,10 @@ def test_operands_of_other_types(x, y, n, real):
 @pytest.mark.parametrize("shift", [-1200, -1080, 0, 890, 1023, 1024])
 @pytest.mark.parametrize("nudge", [-1, 1])
 def test_floats_of_long_fractions(shift, nudge):
-    for x in (Fraction(-(3**5000), 2**7925 + nudge), 1 + Fraction(1, 2**53) + Fraction(nudge, 3**5000)):
+    for x in (
+        Fraction(-(3**5000), 2**7925 + nudge),
+        1 + Fraction(1, 2**53) + Fraction(nudge, 3**5000),
+    ):
         agree(float, [Rational(x * Fraction(2) ** shift)], [x * Fraction(2) ** shift])
 
 
@@ -147,7 +150,9 @@ def test_construction(a, b, x, real, decimal):
     assert Rational(denominator=Integer(6), numerator=Integer(a)) == Fraction(a, 6)
 
 
-@pytest.mark.parametrize("arguments", [([1],), (None,), (1j,), (b"1",), (1.5, 2), ("1", 2), (1, 2, 3)])
+@pytest.mark.parametrize(
+    "arguments", [([1],), (None,), (1j,), (b"1",), (1.5, 2), ("1", 2), (1, 2, 3)]
+)
 def test_construction_refuses_other_types(arguments):
     with pytest.raises(TypeError):
         Rational(*arguments)

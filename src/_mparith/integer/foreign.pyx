@@ -1,6 +1,7 @@
 from cpython.long cimport PyLong_Check
 from cpython.number cimport PyNumber_Index
 from cpython.type cimport PyType_IsSubtype
+from libc.string cimport strncmp
 
 import sys
 from numbers import Number
@@ -27,7 +28,11 @@ cdef object integer_operand(object x):
 
 
 cdef bint is_number(object x) except -1:
-    return not is_rational(x) and (isinstance(x, float) or isinstance(x, Number))
+    if is_rational(x):
+        return False
+    # python-flint's types all work with an int, but do not register as numbers.
+    return (isinstance(x, float) or strncmp(type_of(x).tp_name, "flint.", 6) == 0
+            or isinstance(x, Number))
 
 
 cdef object plain(object x):

@@ -137,36 +137,69 @@ Integer(1162523670191533212890625)
         return exact(self)
 
     def conjugate(self) -> Integer:
-        """Return the value itself."""
+        """Return the value itself.
+
+        >>> Integer(5).conjugate()
+        Integer(5)
+        """
         return exact(self)
 
     def is_integer(self) -> bool:
-        """Return True."""
+        """Return True.
+
+        >>> Integer(5).is_integer()
+        True
+        """
         return True
 
     def as_integer_ratio(self) -> tuple[int, int]:
-        """Return (numerator, denominator)."""
+        """Return (numerator, denominator).
+
+        >>> Integer(5).as_integer_ratio()
+        (5, 1)
+        """
         return to_int(view_of(self)), 1
 
     @property
     def real(self) -> Integer:
-        """The value itself."""
+        """The value itself.
+
+        >>> Integer(5).real
+        Integer(5)
+        """
         return exact(self)
 
     @property
     def imag(self) -> Integer:
-        """Zero."""
+        """Zero.
+
+        >>> Integer(5).imag
+        Integer(0)
+        """
         return from_word(kind_of(self), 0, False)
 
     @property
     def numerator(self) -> int:
-        """The value as a plain int, which Decimal insists on."""
+        """The value as a plain int, which Decimal insists on.
+
+        >>> Integer(5).numerator
+        5
+        """
         return to_int(view_of(self))
 
     @property
     def denominator(self) -> int:
-        """The int 1."""
+        """The int 1.
+
+        >>> Integer(5).denominator
+        1
+        """
         return 1
+
+    def __mpz__(self) -> object:
+        # With this, gmpy2's functions take an Integer.
+        from gmpy2 import mpz
+        return mpz(to_int(view_of(self)))
 
     def __getnewargs__(self) -> tuple[Integer]:
         return (from_view(integer_kind, view_of(self)),)

@@ -1,6 +1,7 @@
 from cpython.number cimport PyNumber_Power
 from libc.stdint cimport int64_t
 
+from _mparith.bits.pair cimport scale_pair
 from _mparith.bits.word cimport limb, word_bits
 from _mparith.integer.arithmetic cimport (
     add, compare, divide_with_remainder, modulo, multiply, subtract,
@@ -10,7 +11,7 @@ from _mparith.integer.floats cimport to_double
 from _mparith.integer.layout cimport length, limbs_of, view_of
 from _mparith.integer.pyint cimport to_int
 from _mparith.integer.settings cimport check_limit, require_bits
-from _mparith.integer.storage cimport allocate, finish, from_word
+from _mparith.integer.storage cimport allocate, finish, from_limbs, from_word
 from _mparith.limbs cimport power as plain, power_mod as modular
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport remainder
@@ -25,7 +26,12 @@ cdef inline bint is_unit(View x) noexcept nogil:
 cdef object short_power(Kind *kind, View x, limb exponent):
     # A few products cost less than estimating the result's size does. Needs exponent >= 2.
     cdef View partial = x
+    cdef limb hi = 0, lo = x.limbs[0]
     cdef int bit
+    if bit_length(x.limbs, length(x)) * exponent <= 128:
+        for _ in range(exponent - 1):
+            hi, lo = scale_pair(hi, lo, x.limbs[0])
+        return from_limbs(kind, 0, hi, lo, x.size < 0 and exponent & 1 != 0)
     for bit in range(word_bits(exponent) - 2, -1, -1):
         z = multiply(kind, partial, partial)
         if exponent >> bit & 1:

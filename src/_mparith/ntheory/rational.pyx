@@ -101,7 +101,7 @@ cdef object read_operand(object x, Reading *reading):
 
 
 cdef object plain(object x):
-    return Fraction(x) if family_of(x) else x
+    return Fraction(construct(&families[0], x, None)) if family_of(x) else x
 
 
 cdef object mixed(object a, object b, Operation operation, object fallback):
@@ -510,6 +510,11 @@ Rational(2, 3)
         Integer(0)
         """
         return from_word(parts_of(self), 0, False)
+
+    def __mpq__(self) -> object:
+        # With this, gmpy2's functions take a Rational.
+        from gmpy2 import mpq
+        return mpq(to_int(ratio_of(self).top), to_int(ratio_of(self).bottom))
 
     def __getnewargs__(self) -> tuple[Rational]:
         cdef Ratio x = ratio_of(self)

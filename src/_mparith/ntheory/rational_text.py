@@ -72,7 +72,11 @@ def _in_decimal(top: Any, bottom: Any, spec: dict[str, str]) -> tuple[str, str, 
             suffix = f"{'E' if spec['type'].isupper() else 'e'}{exponent:+03}"
     digits = digits.zfill(places + 1)
     whole, fraction = digits[: len(digits) - places], digits[len(digits) - places :]
-    return whole, fraction.rstrip("0") if style == "g" and not spec["alternate"] else fraction, suffix
+    return (
+        whole,
+        fraction.rstrip("0") if style == "g" and not spec["alternate"] else fraction,
+        suffix,
+    )
 
 
 def format_ratio(top: Any, bottom: Any, text: str) -> str:

@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 
 from _mparith.bits.contract cimport likely
 from _mparith.bits.pair cimport add_pair, pair_below, sub_pair
-from _mparith.bits.word cimport div64, limb, mul64, rem64, trailing_zeros
+from _mparith.bits.word cimport div64, limb, mul64, rem64, sub64, trailing_zeros
 from _mparith.integer.arithmetic cimport add, compare, floor_divide, multiply
 from _mparith.integer.bitwise cimport shift_left_by
 from _mparith.integer.call cimport Call, begin, end
@@ -26,8 +26,9 @@ from _mparith.kernels.table cimport WordMatrix
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide_short cimport divide_1, remainder_1
 from _mparith.limbs.gcd cimport gcd_of_pairs
-from _mparith.limbs.linear cimport bit_length, bits_at, compare as compare_limbs
+from _mparith.limbs.linear cimport bit_length, bits_at, compare as compare_limbs, shift_right
 from _mparith.limbs.multiply cimport multiply as multiply_limbs
+from _mparith.limbs.reciprocal cimport odd_inverse
 from _mparith.limbs.word_euclid cimport finish_words
 from _mparith.ntheory.divisors cimport gcd_of
 
@@ -37,6 +38,7 @@ cdef extern from "Python.h":
 
 cdef enum:
     SPARE_DEPTH = 32
+    FROM_BELOW = 24  # limbs up to which the usual division by a word does not repay its set-up
     UNPOLLED = 4096  # limbs that a linear pass may cover without a context
 
 cdef Fields *spare[SPARE_DEPTH]
@@ -106,10 +108,39 @@ cdef inline bint is_long_by_word(View x, View y) noexcept:
     return length(y) == 1 and 0 < length(x) <= UNPOLLED
 
 
+cdef inline limb divide_from_below(limb *q, View x, limb odd) noexcept:
+    # Hensel's division, whose steps wait for two products and not for a quotient. It returns the
+    # c with |x| + c * B**n = q * odd, so c has the factors in common with `odd` that x has.
+    cdef limb inverse = odd_inverse(odd), c = 0, digit, borrow
+    cdef Py_ssize_t i
+    for i in range(length(x)):
+        digit, borrow = sub64(x.limbs[i], c, 0)
+        digit = mul64(digit, inverse)[1]
+        c = mul64(digit, odd)[0] + borrow
+        if q:
+            q[i] = digit
+    return c
+
+
 cdef inline limb gcd_with_word(View x, limb y) noexcept:
-    if y & (y - 1) == 0:
-        return <limb>1 << trailing_zeros(x.limbs[0] | y)
-    return word_gcd(x.limbs[0] if length(x) == 1 else remainder_1(x.limbs, length(x), y), y)
+    cdef int twos = trailing_zeros(x.limbs[0] | y)
+    y >>= trailing_zeros(y)
+    if y == 1 or length(x) == 1:
+        return word_gcd(x.limbs[0], y) << twos
+    if length(x) <= FROM_BELOW:
+        return word_gcd(divide_from_below(NULL, x, y), y) << twos
+    return word_gcd(remainder_1(x.limbs, length(x), y), y) << twos
+
+
+cdef inline void divide_by_word(limb *q, View x, limb factor) noexcept:
+    cdef int twos = trailing_zeros(factor)
+    if factor >> twos == 1:
+        shift_right(q, x.limbs, length(x), twos)
+    elif length(x) <= FROM_BELOW:
+        divide_from_below(q, x, factor >> twos)
+        shift_right(q, q, length(x), twos)
+    else:
+        divide_1(q, x.limbs, length(x), factor)
 
 
 cdef object common_factor(View x, View y):
@@ -128,7 +159,7 @@ cdef object cancel(Kind *kind, View *x, View g):
         quotient = from_word(kind, over(x.limbs[0], g.limbs[0]), x.size < 0)
     elif is_long_by_word(x[0], g):
         quotient = allocate(kind, length(x[0]))
-        divide_1(limbs_of(quotient), x.limbs, length(x[0]), g.limbs[0])
+        divide_by_word(limbs_of(quotient), x[0], g.limbs[0])
         quotient = finish(quotient, length(x[0]), x.size < 0)
     else:
         quotient = floor_divide(kind, magnitude(x[0]), g)

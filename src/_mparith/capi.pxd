@@ -1,0 +1,1 @@
+include "../../mparith/capi.pxd"

@@ -1,0 +1,290 @@
+"""Lucas sequences, and gmpy2's family of tests for probable primes.
+
+The sequence U has U(0) = 0, U(1) = 1 and U(k + 1) = p * U(k) - q * U(k - 1); its companion is
+V(k) = 2 * U(k + 1) - p * U(k). Doubling the index of the pair (U(k), U(k + 1)) needs no division,
+so it works for any modulus.
+
+R. Baillie and S. Wagstaff, "Lucas Pseudoprimes", Math. Comp. 35, 1980.
+"""
+from cpython.exc cimport PyErr_CheckSignals
+
+from _mparith.compat.bit_access cimport bit_at
+from _mparith.compat.types cimport as_mpz
+from _mparith.integer.call cimport Call, begin, end
+from _mparith.integer.layout cimport View, view_of
+from _mparith.integer.settings cimport check_limit
+from _mparith.limbs.primality cimport lucas_test
+from _mparith.ntheory.divisors cimport gcd_of
+from _mparith.ntheory.primes cimport is_prime_view
+
+from _mparith.ntheory.roots import is_square
+from _mparith.ntheory.symbols import jacobi
+
+
+cdef class Sequence:
+    # At some index k, modulo n unless that is None.
+    cdef object p, q, n, u, next_u
+
+    def __cinit__(self, p: mpz, q: mpz, k: mpz, n: mpz | None) -> None:
+        cdef Py_ssize_t i
+        self.p, self.q, self.n, self.u, self.next_u = p, q, n, as_mpz(0), as_mpz(1)
+        for i in range(k.bit_length() - 1, -1, -1):
+            self.double_index(bit_at(view_of(k), i))
+
+    cdef object reduced(self, object x):
+        return x if self.n is None else x % self.n
+
+    cdef int double_index(self, bint plus_one) except -1:
+        u, w = self.u, self.next_u
+        odd = self.reduced(w * w - self.q * (u * u))
+        if plus_one:
+            self.u, self.next_u = odd, self.reduced(w * (self.p * w - self.q * (u + u)))
+        else:
+            self.u, self.next_u = self.reduced(u * (w + w - self.p * u)), odd
+        return PyErr_CheckSignals()
+
+    cdef object v(self):
+        return self.reduced(self.next_u + self.next_u - self.p * self.u)
+
+    cdef bint v_vanishes(self, Py_ssize_t steps) except -1:
+        # At k, 2 * k, 4 * k and so on.
+        for _ in range(steps):
+            if not self.v():
+                return True
+            self.double_index(False)
+        return False
+
+
+cdef object discriminant(object p, object q):
+    d = p * p - 4 * q
+    if not d:
+        raise ValueError("p * p - 4 * q must not be 0")
+    return d
+
+
+cdef Sequence sequence(object p, object q, object k, object n):
+    p, q, k = as_mpz(p), as_mpz(q), as_mpz(k)
+    discriminant(p, q)
+    if k < 0:
+        raise ValueError("the index must not be negative")
+    if n is None:
+        # Unless the sequence repeats, its terms grow by half a bit a step, and like sqrt(q)**k.
+        if abs(p) > 1 or abs(q) > 1 or p and q == -1:
+            check_limit(int(k // 2 * max(q.bit_length() - 1, 1)) - 64)
+    elif n <= 0:
+        raise ValueError("the modulus must be positive")
+    return Sequence(p, q, k, n)
+
+
+def lucasu(p: SupportsIndex, q: SupportsIndex, k: SupportsIndex, /) -> mpz:
+    """Return term k of the Lucas sequence U(p, q).
+
+    >>> lucasu(1, -1, 10)
+    mpz(55)
+    """
+    return sequence(p, q, k, None).u
+
+
+def lucasu_mod(p: SupportsIndex, q: SupportsIndex, k: SupportsIndex, n: SupportsIndex, /) -> mpz:
+    """Return lucasu(p, q, k) modulo n.
+
+    >>> lucasu_mod(1, -1, 10, 7)
+    mpz(6)
+    """
+    return sequence(p, q, k, as_mpz(n)).u
+
+
+def lucasv(p: SupportsIndex, q: SupportsIndex, k: SupportsIndex, /) -> mpz:
+    """Return term k of the Lucas sequence V(p, q).
+
+    >>> lucasv(1, -1, 10)
+    mpz(123)
+    """
+    return sequence(p, q, k, None).v()
+
+
+def lucasv_mod(p: SupportsIndex, q: SupportsIndex, k: SupportsIndex, n: SupportsIndex, /) -> mpz:
+    """Return lucasv(p, q, k) modulo n.
+
+    >>> lucasv_mod(1, -1, 10, 7)
+    mpz(4)
+    """
+    return sequence(p, q, k, as_mpz(n)).v()
+
+
+cdef bint is_trivial(object n) except -1:
+    # Whether n is 1 or even. Every test then says whether it is 2.
+    if view_of(n).size <= 0:
+        raise ValueError("n must be positive")
+    return not view_of(n).limbs[0] & 1 or n == 1
+
+
+cdef bint needs_no_base(object n, object a) except -1:
+    if a < 2:
+        raise ValueError("the base must be at least 2")
+    if is_trivial(n):
+        return True
+    if gcd_of(view_of(n), view_of(a)) != 1:
+        raise ValueError("the base must have no factor in common with n")
+    return False
+
+
+def is_fermat_prp(n: SupportsIndex, a: SupportsIndex, /) -> bool:
+    """Return whether a**(n - 1) is 1 modulo n.
+
+    >>> is_fermat_prp(341, 2)
+    True
+    """
+    n, a = as_mpz(n), as_mpz(a)
+    return n == 2 if needs_no_base(n, a) else pow(a, n - 1, n) == 1
+
+
+def is_euler_prp(n: SupportsIndex, a: SupportsIndex, /) -> bool:
+    """Return whether a**((n - 1) / 2) is the Jacobi symbol (a | n), modulo n.
+
+    >>> is_euler_prp(561, 2)
+    True
+    """
+    n, a = as_mpz(n), as_mpz(a)
+    return n == 2 if needs_no_base(n, a) else pow(a, n >> 1, n) == jacobi(a, n) % n
+
+
+def is_strong_prp(n: SupportsIndex, a: SupportsIndex, /) -> bool:
+    """Return whether n passes the Miller-Rabin test to the base a.
+
+    >>> is_strong_prp(2047, 2), is_strong_prp(2047, 3)
+    (True, False)
+    """
+    n, a = as_mpz(n), as_mpz(a)
+    if needs_no_base(n, a):
+        return n == 2
+    minus_one = n - 1
+    twos = minus_one.trailing_zeros()
+    power = pow(a, minus_one >> twos, n)
+    if power == 1:
+        return True
+    for _ in range(twos):
+        if power == minus_one:
+            return True
+        power = power * power % n
+        PyErr_CheckSignals()
+    return False
+
+
+def is_fibonacci_prp(n: SupportsIndex, p: SupportsIndex, q: SupportsIndex, /) -> bool:
+    """Return whether lucasv(p, q, n) is p modulo n. p is positive, and q is 1 or -1.
+
+    >>> is_fibonacci_prp(705, 1, -1)
+    True
+    """
+    n, p, q = as_mpz(n), as_mpz(p), as_mpz(q)
+    discriminant(p, q)
+    if p <= 0 or abs(q) != 1:
+        raise ValueError("p must be positive, and q must be 1 or -1")
+    return n == 2 if is_trivial(n) else Sequence(p, q, n, n).v() == p % n
+
+
+cdef enum Strength:
+    PLAIN
+    STRONG
+    EXTRA_STRONG
+
+
+cdef bint passes_lucas(object n, object p, object q, Strength strength) except -1:
+    d = discriminant(p, q)
+    if is_trivial(n):
+        return n == 2
+    product = q * d
+    shared = gcd_of(view_of(n), view_of(product))
+    if shared != 1 and shared != n:
+        raise ValueError("q * (p * p - 4 * q) must have no factor in common with n")
+    index = n - jacobi(d, n)
+    cdef Py_ssize_t twos = 0 if strength == PLAIN else index.trailing_zeros()
+    cdef Sequence terms = Sequence(p, q, index >> twos, n)
+    if strength != EXTRA_STRONG:
+        return not terms.u or terms.v_vanishes(twos)
+    return not terms.u and terms.v() in (2, n - 2) or terms.v_vanishes(twos - 1)
+
+
+cdef bint passes_selfridge(object n, Strength strength) except -1:
+    cdef View x = view_of(n)
+    cdef Call call
+    cdef bint passed
+    if is_trivial(n):
+        return n == 2
+    if strength == STRONG and n >> 32:
+        end(&call, lucas_test(begin(&call), &passed, x.limbs, x.size))
+        return passed
+    if is_square(n):
+        return False
+    d = as_mpz(5)
+    while jacobi(d, n) == 1:
+        d = 2 - d if d < 0 else -2 - d
+    if jacobi(d, n) == 0:
+        return abs(d) == n
+    return passes_lucas(n, as_mpz(1), (1 - d) >> 2, strength)
+
+
+def is_lucas_prp(n: SupportsIndex, p: SupportsIndex, q: SupportsIndex, /) -> bool:
+    """Return whether n passes the Lucas test with the parameters p and q.
+
+    >>> is_lucas_prp(323, 1, -1)
+    True
+    """
+    return passes_lucas(as_mpz(n), as_mpz(p), as_mpz(q), PLAIN)
+
+
+def is_strong_lucas_prp(n: SupportsIndex, p: SupportsIndex, q: SupportsIndex, /) -> bool:
+    """Return whether n passes the strong Lucas test with the parameters p and q.
+
+    >>> is_strong_lucas_prp(323, 1, -1)
+    False
+    """
+    return passes_lucas(as_mpz(n), as_mpz(p), as_mpz(q), STRONG)
+
+
+def is_extra_strong_lucas_prp(n: SupportsIndex, p: SupportsIndex, /) -> bool:
+    """Return whether n passes the extra strong Lucas test with the parameters p and 1.
+
+    >>> is_extra_strong_lucas_prp(989, 4)
+    True
+    """
+    return passes_lucas(as_mpz(n), as_mpz(p), as_mpz(1), EXTRA_STRONG)
+
+
+def is_selfridge_prp(n: SupportsIndex, /) -> bool:
+    """Return whether n passes the Lucas test with Selfridge's parameters.
+
+    >>> is_selfridge_prp(323)
+    True
+    """
+    return passes_selfridge(as_mpz(n), PLAIN)
+
+
+def is_strong_selfridge_prp(n: SupportsIndex, /) -> bool:
+    """Return whether n passes the strong Lucas test with Selfridge's parameters.
+
+    >>> is_strong_selfridge_prp(5459)
+    True
+    """
+    return passes_selfridge(as_mpz(n), STRONG)
+
+
+def is_bpsw_prp(n: SupportsIndex, /) -> bool:
+    """Return whether n passes both is_strong_prp(n, 2) and is_selfridge_prp(n).
+
+    >>> is_bpsw_prp(2047)
+    False
+    """
+    n = as_mpz(n)
+    return is_strong_prp(n, 2) and (passes_selfridge(n, STRONG) or passes_selfridge(n, PLAIN))
+
+
+def is_strong_bpsw_prp(n: SupportsIndex, /) -> bool:
+    """Return whether n passes both is_strong_prp(n, 2) and is_strong_selfridge_prp(n).
+
+    >>> is_strong_bpsw_prp(2**127 - 1)
+    True
+    """
+    n = as_mpz(n)
+    return n == 2 if is_trivial(n) else is_prime_view(view_of(n))

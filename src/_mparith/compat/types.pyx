@@ -1,0 +1,334 @@
+"""mpz and mpq: siblings of Integer and Rational, with gmpy2's constructors and methods."""
+cimport cython
+from cpython.long cimport PyLong_CheckExact
+from cpython.number cimport PyNumber_Index
+from libc.math cimport log2
+from libc.stdint cimport int64_t
+
+from _mparith.bits.contract cimport likely
+from _mparith.compat.bit_access cimport CLEAR, FLIP, SET, as_count, bit_at, change_bit, scan
+from _mparith.integer.kinds cimport make_kind
+from _mparith.integer.layout cimport View, length, limbs_of
+from _mparith.integer.operators cimport Slots
+from _mparith.integer.pyint cimport from_int
+from _mparith.integer.storage cimport from_word, integer_kind
+from _mparith.integer.text cimport from_text, to_text
+from _mparith.limbs.linear cimport bit_length
+from _mparith.ntheory.rational cimport call_slot as call_rational, construct, make_family
+from _mparith.ntheory.ratios cimport bottom_of, top_of
+
+from _mparith.compat import text
+from _mparith.ntheory.primes import is_prime
+from _mparith.ntheory.roots import is_power, is_square
+
+
+cdef extern from "cpython.h":
+    """
+    typedef struct { PyObject header; void *fields[3]; } RationalFields;
+    """
+    ctypedef class _mparith.integer.integer.Integer [object Number, check_size ignore]:
+        pass
+    ctypedef class _mparith.ntheory.rational.Rational [object RationalFields]:
+        pass
+
+cdef extern from "Python.h":
+    ctypedef struct Sequence "PyTypeObject":
+        void *tp_as_sequence
+    Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
+    object PyObject_Vectorcall(object function, PyObject *const *arguments, size_t count, PyObject *names)
+    object PyVectorcall_Call(object function, object arguments, PyObject *keywords)
+
+
+cdef inline int64_t bits_in(object x) noexcept:
+    return bit_length(view_of(x).limbs, length(view_of(x)))
+
+
+@cython.final
+cdef class mpz(Integer):
+    """mpz(n=0, /, base=0)
+--
+
+An Integer whose results are mpz, with gmpy2's methods. Text may be in a base up to 62.
+
+>>> mpz("0xff") + 1
+mpz(256)
+"""
+
+    def __repr__(self) -> str:
+        return f"mpz({to_text(view_of(self), 10)})"
+
+    def __len__(self):
+        return max(bits_in(self), 1)
+
+    def __getitem__(self, index):
+        if isinstance(index, slice):
+            positions = reversed(range(*index.indices(len(self))))
+            return mpz("0" + "".join(["01"[bit_at(view_of(self), i)] for i in positions]), 2)
+        index = PyNumber_Index(index)
+        if index < 0:
+            index += len(self)
+        return <int>bit_at(view_of(self), as_count(index))
+
+    def digits(self, base: SupportsIndex = 10, /) -> str:
+        """Return the digits in a base from 2 to 62. A base from -2 to -36 gives upper case.
+
+        >>> mpz(255).digits(16), mpz(255).digits(-16), mpz(255).digits(62)
+        ('ff', 'FF', '47')
+        """
+        base = PyNumber_Index(base)
+        return to_text(view_of(self), base) if 2 <= base <= 36 else text.rare_digits(self, base)
+
+    def num_digits(self, base: SupportsIndex = 10, /) -> int:
+        """Return the number of digits. Unless the base is a power of 2, it may be 1 too many.
+
+        >>> mpz(12345).num_digits()
+        5
+        """
+        base = PyNumber_Index(base)
+        if not 2 <= base <= 62:
+            raise ValueError("base must be from 2 to 62")
+        if base & (base - 1) == 0:
+            return -(-len(self) // (base.bit_length() - 1))
+        return <int64_t>(bits_in(self) / log2(base) * (1 + 2.0 ** -50)) + 1
+
+    def bit_test(self, n: SupportsIndex, /) -> bool:
+        """Return whether bit n is set.
+
+        >>> mpz(-2).bit_test(100)
+        True
+        """
+        return bit_at(view_of(self), as_count(n))
+
+    def bit_set(self, n: SupportsIndex, /) -> mpz:
+        """Return the value with bit n set.
+
+        >>> mpz(1).bit_set(4)
+        mpz(17)
+        """
+        return change_bit(mpz_kind, view_of(self), n, SET)
+
+    def bit_clear(self, n: SupportsIndex, /) -> mpz:
+        """Return the value with bit n cleared.
+
+        >>> mpz(17).bit_clear(4)
+        mpz(1)
+        """
+        return change_bit(mpz_kind, view_of(self), n, CLEAR)
+
+    def bit_flip(self, n: SupportsIndex, /) -> mpz:
+        """Return the value with bit n inverted.
+
+        >>> mpz(17).bit_flip(0)
+        mpz(16)
+        """
+        return change_bit(mpz_kind, view_of(self), n, FLIP)
+
+    def bit_scan0(self, n: SupportsIndex = 0, /) -> int | None:
+        """Return the position of the first 0 from bit n up, or None.
+
+        >>> mpz(7).bit_scan0()
+        3
+        """
+        return scan(view_of(self), n, False)
+
+    def bit_scan1(self, n: SupportsIndex = 0, /) -> int | None:
+        """Return the position of the first 1 from bit n up, or None.
+
+        >>> mpz(40).bit_scan1()
+        3
+        """
+        return scan(view_of(self), n, True)
+
+    def is_even(self) -> bool:
+        """Return whether 2 divides the value.
+
+        >>> mpz(6).is_even()
+        True
+        """
+        return not limbs_of(self)[0] & 1
+
+    def is_odd(self) -> bool:
+        """Return whether 2 does not divide the value.
+
+        >>> mpz(6).is_odd()
+        False
+        """
+        return limbs_of(self)[0] & 1 != 0
+
+    def is_divisible(self, d: SupportsIndex, /) -> bool:
+        """Return whether the value is a multiple of d, which may be 0.
+
+        >>> mpz(12).is_divisible(4)
+        True
+        """
+        d = as_mpz(d)
+        return not (self % d if d else self)
+
+    def is_congruent(self, y: SupportsIndex, m: SupportsIndex, /) -> bool:
+        """Return whether the value and y differ by a multiple of m.
+
+        >>> mpz(12).is_congruent(2, 5)
+        True
+        """
+        return (self - as_mpz(y)).is_divisible(m)
+
+    def is_square(self) -> bool:
+        """Return whether the value is a square.
+
+        >>> mpz(49).is_square()
+        True
+        """
+        return is_square(self)
+
+    def is_power(self) -> bool:
+        """Return whether the value is a square or a higher power.
+
+        >>> mpz(-27).is_power()
+        True
+        """
+        return is_power(self)
+
+    def is_prime(self, n: SupportsIndex = 25, /) -> bool:
+        """Return what mparith.is_prime does. Each of n beyond 25 adds a Miller-Rabin test.
+
+        >>> mpz(2**61 - 1).is_prime()
+        True
+        """
+        return is_prime(self, max(as_count(n), <size_t>25) - 25)
+
+    def is_probab_prime(self, n: SupportsIndex = 25, /) -> int:
+        """Return 2 for a proved prime, 1 for a probable one, and otherwise 0.
+
+        >>> mpz(7).is_probab_prime(), mpz(2**89 - 1).is_probab_prime()
+        (2, 1)
+        """
+        return 0 if not self.is_prime(n) else 2 if view_of(self).size == 1 else 1
+
+    def as_integer_ratio(self) -> tuple[mpz, mpz]:
+        """Return (numerator, denominator).
+
+        >>> mpz(5).as_integer_ratio()
+        (mpz(5), mpz(1))
+        """
+        return self, from_word(mpz_kind, 1, False)
+
+    @property
+    def numerator(self) -> mpz:
+        """The value itself.
+
+        >>> mpz(5).numerator
+        mpz(5)
+        """
+        return self
+
+    @property
+    def denominator(self) -> mpz:
+        """One.
+
+        >>> mpz(5).denominator
+        mpz(1)
+        """
+        return from_word(mpz_kind, 1, False)
+
+
+@cython.final
+cdef class mpq(Rational):
+    """mpq(n=0, m=1, /, base=10)
+--
+
+A Rational whose results are mpq and whose parts are mpz. Text may be followed by its base.
+
+>>> mpq(1, 6) + mpq("1/2")
+mpq(2,3)
+"""
+
+    def __repr__(self) -> str:
+        return f"mpq({top_of(self)},{bottom_of(self)})"
+
+    def digits(self, base: SupportsIndex = 10, /) -> str:
+        """Return the fraction in a base from 2 to 62, with a prefix for 2, 8 and 16.
+
+        >>> mpq(1, 255).digits(16)
+        '0x1/0xff'
+        """
+        return text.rational_digits(top_of(self), bottom_of(self), PyNumber_Index(base))
+
+    def as_integer_ratio(self) -> tuple[mpz, mpz]:
+        """Return (numerator, denominator).
+
+        >>> mpq(6, -4).as_integer_ratio()
+        (mpz(-3), mpz(2))
+        """
+        return top_of(self), bottom_of(self)
+
+    @property
+    def numerator(self) -> mpz:
+        """The numerator in lowest terms.
+
+        >>> mpq(6, -4).numerator
+        mpz(-3)
+        """
+        return top_of(self)
+
+    @property
+    def denominator(self) -> mpz:
+        """The denominator in lowest terms, which is positive.
+
+        >>> mpq(6, -4).denominator
+        mpz(2)
+        """
+        return bottom_of(self)
+
+
+def _mpz(n: object = 0, /, base: object = None) -> mpz:
+    if not isinstance(n, (str, bytes, bytearray)):
+        if base is not None:
+            raise TypeError("mpz() takes a base only with text")
+        return as_mpz((<object>integer_kind)(n))
+    base = 0 if base is None else PyNumber_Index(base)
+    if base == 0 or 2 <= base <= 36:
+        try:
+            return from_text(mpz_kind, n, base)
+        except ValueError:
+            pass  # gmpy2's grammar is wider than int's.
+    return as_mpz(text.parse_integer(n, base))
+
+
+cdef object call_mpz(object cls, PyObject *const *arguments, size_t count_and_flags, PyObject *names):
+    cdef Py_ssize_t count = PyVectorcall_NARGS(count_and_flags)
+    if likely(count == 1 and not names):
+        if likely(PyLong_CheckExact(<object>arguments[0])):
+            return from_int(mpz_kind, <object>arguments[0])
+        if type_of(<object>arguments[0]) == mpz_kind:
+            return <object>arguments[0]
+    return PyObject_Vectorcall(_mpz, arguments, count, names)
+
+
+def _mpq_from_text(n: object, /, base: SupportsIndex = 10) -> mpq:
+    if type(n) is str and type(base) is int and base == 10:
+        try:
+            return construct(mpq_family, n, None)
+        except ValueError:
+            pass
+    return mpq(*text.parse_rational(n, PyNumber_Index(base)))
+
+
+cdef object call_mpq(object cls, PyObject *const *arguments, size_t count_and_flags, PyObject *names):
+    cdef Py_ssize_t count = PyVectorcall_NARGS(count_and_flags)
+    if count and isinstance(<object>arguments[0], (str, bytes)):
+        return PyObject_Vectorcall(_mpq_from_text, arguments, count, names)
+    return call_rational(cls, arguments, count, names)
+
+
+cdef object new_by_calling(Slots *cls, object arguments, PyObject *keywords):
+    return PyVectorcall_Call(<object>cls, arguments, keywords)
+
+
+make_kind(mpz, "mparith.compat.gmpy2.mpz")
+mpz_kind = <Kind *>mpz
+(<Slots *>mpz).tp_new, (<Slots *>mpz).tp_vectorcall = new_by_calling, call_mpz
+# Its bits can be indexed, but it is no sequence: iterating over them would never end.
+(<Sequence *>mpz).tp_as_sequence = NULL
+
+mpq_family = make_family(mpq, "mparith.compat.gmpy2.mpq", mpz_kind)
+(<Slots *>mpq).tp_new, (<Slots *>mpq).tp_vectorcall = new_by_calling, call_mpq
