@@ -40,5 +40,9 @@ add_project_arguments(
   language: 'c',
 )
 
+if py.get_variable('Py_GIL_DISABLED', '0') == '1'
+  add_project_arguments('-DCYTHON_FREETHREADING_COMPATIBLE=1', language: 'c')
+endif
+
 install_subdir('mparith', install_dir: py.get_install_dir(), exclude_directories: '__pycache__')
 subdir('src/_mparith')

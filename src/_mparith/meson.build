@@ -4,6 +4,7 @@ tuned_x86 = host_machine.cpu_family() == 'x86_64' and not get_option('pure32')
 explicit_vectors_only = ['-fno-tree-vectorize']
 
 py.install_sources('__init__.py', subdir: '_mparith')
+py.extension_module('pauses', 'pauses.pyx', subdir: '_mparith', install: true)
 
 subdir('bits')
 subdir('kernels')

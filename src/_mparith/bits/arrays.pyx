@@ -3,20 +3,20 @@
 Each operand becomes a dense array of words in the result's shape, or stays one integer, which the
 kernel sees as a block of copies.
 """
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyNumber_Index
 
 import numpy as np
 
-from _mparith.bits.ndarray cimport check_out, data_of, is_dense
+from _mparith.bits.ndarray cimport checked_out, data_of, is_dense
 from _mparith.bits.word cimport LIMB_MAX, limb
 from _mparith.kernels.select cimport lanewise_table
 from _mparith.kernels.words cimport ADD, DIV, MUL, REM, SUB, Primitive, WordKernels
+from _mparith.pauses cimport pause
 
 
 cdef enum:
     BLOCK_LIMBS = 512
-    BLOCKS_BETWEEN_SIGNALS = 256
+    BLOCKS_BETWEEN_PAUSES = 256
 
 cdef WordKernels kernels = (<WordKernels *>lanewise_table("words"))[0]
 
@@ -40,7 +40,7 @@ cdef object out_of_range(str name, int width):
 cdef object as_words(object value, object dtype, int width, str name):
     # An int or a plain array of `dtype`. Carries already of that type are left for later to check.
     if type(value) is ndarray and value.dtype is dtype:
-        return value
+        return value.view()  # whose dtype no other code can change
     cdef limb greatest = 1 if name in ("carry", "borrow") else LIMB_MAX >> (64 - width)
     if not isinstance(value, ndarray):
         least = most = value = PyNumber_Index(value)
@@ -68,19 +68,16 @@ cdef int check_division(Primitive primitive, list operands, int width) except -1
 
 
 cdef tuple checked_targets(Primitive primitive, object out, object dtype):
-    if primitive == REM and not isinstance(out, tuple):
-        out = (out,)
     if not isinstance(out, tuple) or len(out) != (1 if primitive == REM else 2):
         form = "an array" if primitive == REM else "a tuple of two arrays"
         raise TypeError(f"out must be {form}")
-    for target in out:
-        check_out(target, dtype)
+    out = tuple([checked_out(target, dtype) for target in out])
     if primitive != REM:
         if out[0].shape != out[1].shape:
             raise ValueError(f"the arrays in out have shapes {out[0].shape} and {out[1].shape}")
         if np.shares_memory(out[0], out[1]):
             raise ValueError("the arrays in out overlap")
-    return tuple(out)
+    return out
 
 
 cdef tuple common_shape(list operands, tuple targets):
@@ -128,8 +125,8 @@ cdef limb sweep(Primitive primitive, int size, list results, list operands,
         for i in range(2):
             outputs[i] = <char *>outputs[i] + 8 * BLOCK_LIMBS
         n, blocks = n - block, blocks + 1
-        if blocks % BLOCKS_BETWEEN_SIGNALS == 0:
-            PyErr_CheckSignals()
+        if blocks % BLOCKS_BETWEEN_PAUSES == 0:
+            pause()
     return carries
 
 
@@ -138,6 +135,10 @@ def apply(Primitive primitive, int width, tuple values, out: object) -> object:
     dtype = WORD_TYPES[width]
     cdef tuple names = OPERAND_NAMES[primitive]
     cdef list operands = [as_words(values[i], dtype, width, names[i]) for i in range(len(names))]
+    if isinstance(out, tuple):
+        out = tuple(out)
+    elif primitive == REM and out is not None:
+        out = (out,)
     cdef tuple targets = () if out is None else checked_targets(primitive, out, dtype)
     cdef tuple shape = common_shape(operands, targets)
     if primitive == DIV or primitive == REM:
@@ -163,5 +164,5 @@ def apply(Primitive primitive, int width, tuple values, out: object) -> object:
     for i in range(len(targets)):
         if results[i] is not targets[i]:
             np.copyto(targets[i], results[i])
-            results[i] = targets[i]
+        results[i] = out[i]
     return results[0] if primitive == REM else tuple(results)

@@ -28,12 +28,15 @@ cdef inline bint is_dense(object array) except -1:
     return flags.c_contiguous and flags.aligned
 
 
-cdef inline int check_out(object out, object dtype) except -1:
-    # `out` must be a writable array, of `dtype` unless that is None.
+cdef inline object checked_out(object out, object dtype):
+    # A view of our own on `out`, which must be a writable array, of `dtype` unless that is None.
+    # A subclass may misreport its shape, and other code may change an array's dtype in place.
     if not is_array(out):
         raise TypeError(f"out must be a NumPy array, not {type(out).__name__}")
+    ndarray = (<object>PyImport_GetModuleDict())["numpy"].ndarray
+    out = ndarray.view(out, type=ndarray)
     if dtype is not None and out.dtype != dtype:
         raise TypeError(f"out has dtype {out.dtype}, but the result has {dtype}")
     if not out.flags.writeable:
         raise ValueError("out is read-only")
-    return 0
+    return out

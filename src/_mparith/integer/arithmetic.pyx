@@ -1,3 +1,4 @@
+from _mparith.bits.contract cimport unlikely
 from _mparith.bits.word cimport limb
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport length, limbs_of, negated
@@ -6,9 +7,10 @@ from _mparith.integer.storage cimport allocate, finish
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs cimport linear
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
-from _mparith.limbs.divide cimport divide
-from _mparith.limbs.linear cimport add_1, bit_length, copy_padded, differing, trimmed
+from _mparith.limbs.divide cimport divide, remainder
+from _mparith.limbs.linear cimport add_1, bit_length, differing, trimmed
 from _mparith.limbs.multiply cimport multiply as multiply_limbs
+from _mparith.limbs.passes cimport LONG_PASS, long_add, long_sub
 
 
 cdef enum:
@@ -19,16 +21,23 @@ cdef object add(Kind *kind, View x, View y):
     if length(x) < length(y):
         x, y = y, x
     cdef Py_ssize_t xn = length(x), yn = length(y)
+    cdef Call call
     if (x.size ^ y.size) >= 0:
         z = allocate(kind, xn + 1)
-        limbs_of(z)[xn] = linear.add(limbs_of(z), x.limbs, xn, y.limbs, yn)
+        if unlikely(xn >= LONG_PASS):
+            end(&call, long_add(begin(&call), limbs_of(z), x.limbs, xn, y.limbs, yn))
+        else:
+            limbs_of(z)[xn] = linear.add(limbs_of(z), x.limbs, xn, y.limbs, yn)
         return finish(z, xn + 1, x.size < 0)
     if xn == yn:
         xn = yn = differing(x.limbs, y.limbs, xn)
         if xn and x.limbs[xn - 1] < y.limbs[xn - 1]:
             x, y = y, x
     z = allocate(kind, xn)
-    linear.sub(limbs_of(z), x.limbs, xn, y.limbs, yn)
+    if unlikely(xn >= LONG_PASS):
+        end(&call, long_sub(begin(&call), limbs_of(z), x.limbs, xn, y.limbs, yn))
+    else:
+        linear.sub(limbs_of(z), x.limbs, xn, y.limbs, yn)
     return finish(z, xn, x.size < 0)
 
 
@@ -75,8 +84,8 @@ cdef inline Status divide_down(Context *context, limb *q, Py_ssize_t qn, limb *r
     if xn >= yn:
         if divide(context, q, r, x.limbs, xn, y.limbs, yn):
             return FAILED
-    elif r:
-        copy_padded(r, yn, x.limbs, xn)
+    elif r and remainder(context, r, x.limbs, xn, y.limbs, yn):
+        return FAILED
     if q:
         q[qn - 1] = 0
     if signs_differ and trimmed(r, yn):

@@ -1,7 +1,9 @@
 """-m is ~(m - 1) in two's complement. The borrow of that subtraction, and the carry that turns a
 negative result back into a magnitude, die within a few limbs; the rest is plain masking.
 """
+from _mparith.bits.contract cimport unlikely
 from _mparith.bits.word cimport add64, limb, sub64
+from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport length, limbs_of
 from _mparith.integer.pyint cimport to_int
 from _mparith.integer.settings cimport check_limit, may_exceed_limit, require_bits
@@ -9,6 +11,8 @@ from _mparith.integer.storage cimport allocate, finish, from_word
 from _mparith.kernels.lanes cimport LANES, load_words, splat_word, store_words, vword
 from _mparith.limbs cimport linear
 from _mparith.limbs.linear cimport add_1, bit_length, clear, copy, low_zero_bits
+from _mparith.limbs.passes cimport LONG_PASS, long_clear, long_shift_left, long_shift_right
+from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, copy_bytes, next_piece, pace
 
 
 cdef enum Logic:
@@ -45,8 +49,13 @@ cdef object shift_left_by(Kind *kind, View x, int64_t bits):
     if may_exceed_limit(whole + n + 1):
         require_bits(bit_length(x.limbs, n) + bits)
     z = allocate(kind, whole + n + 1)
-    clear(limbs_of(z), whole)
-    limbs_of(z)[whole + n] = linear.shift_left(limbs_of(z) + whole, x.limbs, n, bits & 63)
+    cdef Call call
+    if unlikely(whole + n >= LONG_PASS):
+        end(&call, long_clear(begin(&call), limbs_of(z), whole))
+        end(&call, long_shift_left(begin(&call), limbs_of(z) + whole, x.limbs, n, bits & 63))
+    else:
+        clear(limbs_of(z), whole)
+        limbs_of(z)[whole + n] = linear.shift_left(limbs_of(z) + whole, x.limbs, n, bits & 63)
     return finish(z, whole + n + 1, x.size < 0)
 
 
@@ -56,7 +65,11 @@ cdef object shift_right_by(Kind *kind, View x, int64_t bits):
         return from_word(kind, x.size < 0, True)
     z = allocate(kind, n + 1)
     cdef limb *limbs = limbs_of(z)
-    linear.shift_right(limbs, x.limbs + (bits >> 6), n, bits & 63)
+    cdef Call call
+    if unlikely(n >= LONG_PASS):
+        end(&call, long_shift_right(begin(&call), limbs, x.limbs + (bits >> 6), n, bits & 63))
+    else:
+        linear.shift_right(limbs, x.limbs + (bits >> 6), n, bits & 63)
     if x.size < 0 and low_zero_bits(x.limbs) < bits:
         limbs[n] = add_1(limbs, limbs, n, 1)
         n += 1
@@ -82,8 +95,8 @@ cdef inline void apply_each(Logic logic, limb *z, const limb *x, const limb *y, 
 
 
 cdef inline object combine(Logic logic, Kind *kind, View x, View y):
-    if (x.size | y.size) < 0:
-        return combine_signed(logic, kind, x, y)
+    if <size_t>(x.size | y.size) >= LONG_PASS:  # or either is negative
+        return combine_any(logic, kind, x, y)
     if x.size < y.size:
         x, y = y, x
     cdef Py_ssize_t n = y.size if logic == AND else x.size
@@ -93,7 +106,7 @@ cdef inline object combine(Logic logic, Kind *kind, View x, View y):
     return finish(z, n, False)
 
 
-cdef object combine_signed(Logic logic, Kind *kind, View x, View y):
+cdef object combine_any(Logic logic, Kind *kind, View x, View y):
     if length(x) < length(y):
         x, y = y, x
     cdef limb x_sign = -<limb>(x.size < 0), y_sign = -<limb>(y.size < 0)
@@ -108,10 +121,15 @@ cdef object combine_signed(Logic logic, Kind *kind, View x, View y):
         a, x_borrow = sub64(x.limbs[i], 0, x_borrow)
         b, y_borrow = sub64(y.limbs[i] if i < yn else 0, 0, y_borrow)
         z[i], carry = add64(apply(logic, a ^ x_sign, b ^ y_sign) ^ z_sign, 0, carry)
+        pace(i)
         i += 1
-    cdef Py_ssize_t tail = max(i, yn)
-    apply_each(logic, z + i, x.limbs + i, y.limbs + i, tail - i, x_sign, y_sign)
-    copy(z + tail, x.limbs + tail, n - tail)
+    cdef Py_ssize_t piece
+    while i < yn:
+        piece = next_piece(yn - i, LIMBS_BETWEEN_PAUSES)
+        apply_each(logic, z + i, x.limbs + i, y.limbs + i, piece, x_sign, y_sign)
+        i += piece
+    if i < n:
+        copy_bytes(z + i, x.limbs + i, (n - i) * sizeof(limb))
     z[n] = carry
     return finish(result, n + 1, z_sign != 0)
 

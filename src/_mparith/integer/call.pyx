@@ -1,5 +1,8 @@
+from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+
+import _thread
 
 from _mparith.integer.settings cimport current_threads
 from _mparith.limbs.context cimport NO_MEMORY, close_context
@@ -8,20 +11,18 @@ from _mparith.limbs.context cimport NO_MEMORY, close_context
 cdef extern from "Python.h" nogil:
     """
     /* Both return -1 with an exception set, which Cython must leave alone until `end`. */
-    static int on_main_thread(void) {
+    static int on_main_thread(PyObject *main_ident) {
     #if PY_VERSION_HEX < 0x030D0000
         return _PyOS_IsMainThread();
     #else
-        PyObject *module = PyImport_ImportModule("_thread");
-        PyObject *ident = module ? PyObject_CallMethod(module, "_get_main_thread_ident", NULL) : NULL;
+        PyObject *ident = PyObject_CallNoArgs(main_ident);
         int result = ident ? PyLong_AsUnsignedLong(ident) == PyThread_get_thread_ident() : -1;
-        Py_XDECREF(module);
         Py_XDECREF(ident);
         return result;
     #endif
     }
     """
-    int on_main_thread()
+    int on_main_thread(PyObject *main_ident)
     int PyErr_CheckSignals()
     PyThreadState *PyEval_SaveThread()
     void PyEval_RestoreThread(PyThreadState *state)
@@ -30,6 +31,9 @@ ctypedef int (*Unchecked)() noexcept nogil
 
 # Retaking the GIL can wait a switch interval, 5 ms by default, so it must not happen too often.
 cdef double SIGNAL_CHECK_SECONDS = 0.025
+
+# Looked up now, since nothing can be imported while the interpreter shuts down.
+cdef object main_ident = getattr(_thread, "_get_main_thread_ident", None)
 
 
 cdef double now() noexcept nogil:
@@ -44,8 +48,9 @@ cdef bint interrupted(Context *context) noexcept nogil:
     cdef bint raised
     if not call.released:
         context.threads = (<Unchecked><void *>current_threads)()
-        main = on_main_thread() if context.threads > 0 else -1
-        if main < 0:
+        main = on_main_thread(<PyObject *>main_ident) if context.threads > 0 else -1
+        # Checking now serves a loop of calls that each end before their first timed check.
+        if main < 0 or PyErr_CheckSignals() < 0:
             return True
         call.next_signal_check = now() + SIGNAL_CHECK_SECONDS if main else INFINITY
         call.released = PyEval_SaveThread()

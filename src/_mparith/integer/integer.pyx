@@ -1,5 +1,4 @@
 """The Integer class: its methods and its pickles. `kinds` gives it the rest."""
-from cpython.bytes cimport PyBytes_FromObject
 from cpython.number cimport PyNumber_Index
 
 from numbers import Integral
@@ -14,11 +13,11 @@ from _mparith.integer.pyint cimport Operand, read_index, to_int
 from _mparith.integer.storage cimport from_view, from_word, integer_kind, is_exact, kind_of
 from _mparith.integer.text cimport to_text
 from _mparith.limbs.linear cimport bit_length, low_zero_bits
+from _mparith.pauses cimport pace
 
 
 cdef extern from "Python.h":
     int count_ones "__builtin_popcountll"(limb x)
-    object PyObject_Bytes(object x)
 
 cdef int PICKLE_FORMAT = 1
 
@@ -87,6 +86,7 @@ Integer(1162523670191533212890625)
         cdef Py_ssize_t i, count = 0
         for i in range(length(x)):
             count += count_ones(x.limbs[i])
+            pace(i)
         return count
 
     def trailing_zeros(self) -> int:
@@ -115,8 +115,7 @@ Integer(1162523670191533212890625)
         Integer(-2)
         """
         cdef bint big_endian = is_big_endian(byteorder)
-        data = PyBytes_FromObject(PyObject_Bytes(bytes))
-        value = from_bytes(integer_kind, data, big_endian, signed)
+        value = from_bytes(integer_kind, bytes, big_endian, signed)
         return value if cls is Integer else cls(value)
 
     def __round__(self, ndigits: int | None = None, /) -> Integer:

@@ -16,7 +16,7 @@ from _mparith.integer.operators cimport PyNumberMethods, Slots, set_operators
 from _mparith.integer.pyint cimport from_int
 from _mparith.integer.storage cimport deallocate, from_view, is_exact
 from _mparith.integer.text cimport from_text
-from _mparith.limbs.linear cimport copy
+from _mparith.pauses cimport copy_bytes
 
 
 cdef extern from "Python.h":
@@ -98,7 +98,9 @@ cdef object new_slot(Slots *cls, object arguments, PyObject *keywords):
     value = construct(storage.integer_kind, x, base)
     cdef Py_ssize_t n = max(length(view_of(value)), 2)
     instance = PyType_GenericAlloc(cls, n)
-    copy(limbs_of(instance), limbs_of(value), n)
+    # If the copy is interrupted, a subclass's __del__ sees the zero that this starts as.
+    copy_bytes(limbs_of(instance) + 2, limbs_of(value) + 2, (n - 2) * sizeof(limb))
+    limbs_of(instance)[0], limbs_of(instance)[1] = limbs_of(value)[0], limbs_of(value)[1]
     number_of(instance).size, number_of(instance).hash = number_of(value).size, -1
     return instance
 

@@ -6,4 +6,6 @@ from _mparith.integer.layout cimport Kind, View
 cdef Py_ssize_t bytes_needed(View x, bint is_signed) noexcept
 
 cdef bytes to_bytes(View x, Py_ssize_t count, bint big_endian, bint is_signed)
-cdef object from_bytes(Kind *kind, bytes data, bint big_endian, bint is_signed)
+
+# `data` is whatever int.from_bytes takes.
+cdef object from_bytes(Kind *kind, object data, bint big_endian, bint is_signed)

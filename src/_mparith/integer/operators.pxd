@@ -27,7 +27,7 @@ cdef extern from "Python.h":
 
     ctypedef struct Slots "PyTypeObject":
         PyNumberMethods *tp_as_number
-        Py_hash_t (*tp_hash)(object) noexcept
+        Py_hash_t (*tp_hash)(object) except -1
         object (*tp_richcompare)(object, object, int)
         object (*tp_new)(Slots *, object, PyObject *)
         object (*tp_vectorcall)(object, PyObject *const *, size_t, PyObject *)

@@ -239,7 +239,7 @@ cdef int bool_slot(object a) noexcept:
     return number_of(a).size != 0
 
 
-cdef Py_hash_t hash_slot(object a) noexcept:
+cdef Py_hash_t hash_slot(object a) except -1:
     cdef Number *x = number_of(a)
     if unlikely(x.hash == -1):
         x.hash = hash_of(view_of(a))

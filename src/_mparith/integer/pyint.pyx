@@ -7,6 +7,7 @@ from _mparith.integer.layout cimport length, limbs_of, new_int, number_of
 from _mparith.integer.settings cimport require_bits
 from _mparith.integer.storage cimport allocate, finish, from_limbs, integer_kind, set_size
 from _mparith.limbs.linear cimport bit_length, trimmed
+from _mparith.pauses cimport pace
 
 
 cdef enum:
@@ -51,13 +52,14 @@ cdef inline Py_ssize_t room_for(object x) noexcept:
     return (DIGIT_BITS * (int_length(x) + 1) + 63) >> 6
 
 
-cdef Py_ssize_t pack_int(limb *z, object x) noexcept:
+cdef Py_ssize_t pack_int(limb *z, object x) except -1:
     # Needs room_for(x) limbs. Returns how many hold the value; they may need trimming.
     cdef const uint32_t *digits = int_digits(x)
     cdef Py_ssize_t count = int_length(x)
     while count >= BLOCK_DIGITS:
         pack(z, digits, BLOCK_DIGITS)
         z, digits, count = z + BLOCK_LIMBS, digits + BLOCK_DIGITS, count - BLOCK_DIGITS
+        pace(<size_t>count // BLOCK_DIGITS)
     pack(z, digits, count)
     return (DIGIT_BITS * int_length(x) + 63) >> 6
 
@@ -78,6 +80,7 @@ cdef object to_int(View x):
         unpack(digits, BLOCK_DIGITS, limbs, BLOCK_LIMBS)
         digits, count = digits + BLOCK_DIGITS, count - BLOCK_DIGITS
         limbs, n = limbs + BLOCK_LIMBS, n - BLOCK_LIMBS
+        pace(<size_t>count // BLOCK_DIGITS)
     unpack(digits, count, limbs, n)
     return result
 

@@ -24,6 +24,7 @@ class SizeLimitError(OverflowError):
 
 
 @cython.final
+@cython.trashcan(True)
 cdef class Override:
     # A field is None where the default shows through.
     cdef object max_bits, threads
@@ -31,18 +32,21 @@ cdef class Override:
 
     def __cinit__(self) -> None:
         global live_overrides
-        live_overrides += 1
+        with cython.critical_section(defaults):
+            live_overrides += 1
 
     def __dealloc__(self) -> None:
         global live_overrides, unchecked_limbs
-        live_overrides -= 1
-        if live_overrides == 0:
-            unchecked_limbs = default_limbs
+        with cython.critical_section(defaults):
+            live_overrides -= 1
+            if live_overrides == 0:
+                unchecked_limbs = default_limbs
 
 
+# Without a GIL, a critical section on `defaults` guards the two counts and `unchecked_limbs`.
+cdef dict defaults = {}
 cdef Py_ssize_t live_overrides = 0, default_limbs = 0
 cdef object innermost = PyContextVar_New("mparith.config", NULL)
-cdef object default_max_bits, default_threads
 
 
 cdef object positive(object value, str name):
@@ -55,12 +59,12 @@ cdef object positive(object value, str name):
 
 cdef object max_bits_setting():
     cdef Override override = get_value(innermost)
-    return override.max_bits if override is not None and override.max_bits else default_max_bits
+    return override is not None and override.max_bits or defaults["max_bits"]
 
 
 cdef object threads_setting():
     cdef Override override = get_value(innermost)
-    return override.threads if override is not None and override.threads else default_threads
+    return override is not None and override.threads or defaults["threads"]
 
 
 cdef int current_threads() except -1:
@@ -97,17 +101,21 @@ cdef class config:
     cdef object max_bits, threads
 
     def __init__(self, *, max_bits: int | None = None, threads: int | None = None) -> None:
-        self.max_bits, self.threads = positive(max_bits, "max_bits"), positive(threads, "threads")
+        max_bits, threads = positive(max_bits, "max_bits"), positive(threads, "threads")
+        with cython.critical_section(self):
+            self.max_bits, self.threads = max_bits, threads
 
     def __enter__(self) -> None:
         global unchecked_limbs
         cdef Override override = Override(), outer = get_value(innermost)
-        override.max_bits, override.threads, override.outer = self.max_bits, self.threads, outer
+        with cython.critical_section(self):
+            override.max_bits, override.threads, override.outer = self.max_bits, self.threads, outer
         if outer is not None:
-            override.max_bits = self.max_bits or outer.max_bits
-            override.threads = self.threads or outer.threads
-        if override.max_bits:
-            unchecked_limbs = min(unchecked_limbs, whole_limbs(override.max_bits))
+            override.max_bits = override.max_bits or outer.max_bits
+            override.threads = override.threads or outer.threads
+        cdef Py_ssize_t limbs = whole_limbs(override.max_bits or MOST_BITS)
+        with cython.critical_section(defaults):
+            unchecked_limbs = min(unchecked_limbs, limbs)
         innermost.set(override)
 
     def __exit__(self, *exception: object) -> None:
@@ -121,11 +129,13 @@ def set_defaults(*, max_bits: int | None = None, threads: int | None = None) -> 
 
     >>> set_defaults(max_bits=2**35)
     """
-    global default_max_bits, default_threads, default_limbs, unchecked_limbs
+    global default_limbs, unchecked_limbs
     max_bits, threads = positive(max_bits, "max_bits"), positive(threads, "threads")
-    default_max_bits, default_threads = max_bits or default_max_bits, threads or default_threads
-    default_limbs = whole_limbs(default_max_bits)
-    unchecked_limbs = min(unchecked_limbs, default_limbs) if live_overrides else default_limbs
+    with cython.critical_section(defaults):
+        defaults["max_bits"] = max_bits or defaults["max_bits"]
+        defaults["threads"] = threads or defaults["threads"]
+        default_limbs = whole_limbs(defaults["max_bits"])
+        unchecked_limbs = min(unchecked_limbs, default_limbs) if live_overrides else default_limbs
 
 
 def info() -> dict[str, object]:

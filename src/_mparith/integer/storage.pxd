@@ -11,7 +11,8 @@ from _mparith.integer.layout cimport (
     POOLING, Kind, Number, View, length, limbs_of, number_of, revive, steal, type_of,
 )
 from _mparith.integer.settings cimport may_exceed_limit
-from _mparith.limbs.linear cimport copy, trimmed
+from _mparith.limbs.linear cimport trimmed
+from _mparith.pauses cimport copy_bytes
 
 
 cdef enum:
@@ -102,5 +103,5 @@ cdef inline object from_word(Kind *kind, limb value, bint negative):
 
 cdef inline object from_view(Kind *kind, View x):
     z = allocate(kind, length(x))
-    copy(limbs_of(z), x.limbs, length(x))
+    copy_bytes(limbs_of(z), x.limbs, length(x) * sizeof(limb))
     return finish(z, length(x), x.size < 0)

@@ -11,7 +11,7 @@ cdef extern from "Python.h":
 
 
 cdef Number *allocate_fresh(Kind *kind, Py_ssize_t n) except NULL:
-    n |= 3
+    n = n | 3 if POOLING else max(n, 3)  # no slack where the address sanitizer may be watching
     cdef size_t bytes = NUMBER_HEADER + n * sizeof(limb)
     cdef Number *number = <Number *>PyObject_Malloc(bytes)
     if not number:

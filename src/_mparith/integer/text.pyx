@@ -1,9 +1,9 @@
 """Integers as text, in the grammar of int and without its limit on digits."""
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize, PyBytes_GET_SIZE
 from cpython.unicode cimport Py_UNICODE_ISSPACE, Py_UNICODE_TODECIMAL, PyUnicode_GET_LENGTH
 from libc.math cimport log2
 from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memchr, memcpy
 
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport length, limbs_of
@@ -13,6 +13,7 @@ from _mparith.limbs.digits cimport (
     digit_values, digits_needed, limbs_needed, read_digits, write_decimal_limb, write_digits,
 )
 from _mparith.limbs.linear cimport bit_length
+from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, copy_bytes, next_piece, pace
 
 
 cdef extern from "Python.h":
@@ -34,7 +35,7 @@ cdef struct Literal:
 cdef inline str signed_text(const uint8_t *digits, Py_ssize_t count, bint negative):
     text = PyUnicode_New(count + negative, 127)
     PyUnicode_1BYTE_DATA(text)[0] = c"-"
-    memcpy(PyUnicode_1BYTE_DATA(text) + negative, digits, count)
+    copy_bytes(PyUnicode_1BYTE_DATA(text) + negative, digits, count)
     return text
 
 
@@ -72,6 +73,19 @@ cdef bytes to_ascii(object text):
         else:
             digit = Py_UNICODE_TODECIMAL(character)
             characters[i] = c"?" if digit < 0 else c"0" + digit
+        pace(i)
+    return result
+
+
+cdef bytes snapshot(object text):
+    # A copy, since the buffer could change between the check of its digits and their use.
+    cdef Py_buffer view
+    PyObject_GetBuffer(text, &view, PyBUF_SIMPLE)
+    try:
+        result = PyBytes_FromStringAndSize(NULL, view.len)
+        copy_bytes(PyBytes_AS_STRING(result), view.buf, view.len)
+    finally:
+        PyBuffer_Release(&view)
     return result
 
 
@@ -86,12 +100,14 @@ cdef inline int prefix_base(const uint8_t *start, const uint8_t *stop) noexcept:
     return 16 if letter == c"x" else 8 if letter == c"o" else 2 if letter == c"b" else 0
 
 
-cdef bint frame(Literal *literal, const uint8_t *start, const uint8_t *stop, int base) noexcept:
+cdef bint frame(Literal *literal, const uint8_t *start, const uint8_t *stop, int base) except -1:
     # Strip spaces, sign and prefix, and settle the base. Returns whether anything is left.
     while start < stop and is_space(start[0]):
         start += 1
+        pace(stop - start)
     while start < stop and is_space((stop - 1)[0]):
         stop -= 1
+        pace(stop - start)
     literal.negative = start < stop and start[0] == c"-"
     if literal.negative or start < stop and start[0] == c"+":
         start += 1
@@ -116,20 +132,25 @@ cdef bytes without_underscores(Literal *literal):
         if source[i] != c"_" or i == 0 or i == n - 1 or source[i - 1] == c"_":
             digits[count] = source[i]
             count += 1
+        pace(i)
     literal.start, literal.stop = digits, digits + count
     return result
 
 
-cdef bint all_digits(const uint8_t *text, Py_ssize_t count, int base) noexcept:
+cdef bint all_digits(const Literal *literal) except -1:
+    cdef const uint8_t *text = literal.start
     cdef uint8_t largest = 0
-    cdef Py_ssize_t i
-    if base <= 10:  # without a table, so that it vectorizes
-        for i in range(count):
-            largest = max(largest, <uint8_t>(text[i] - c"0"))
-    else:
-        for i in range(count):
-            largest = max(largest, digit_values[text[i]])
-    return largest < base
+    cdef Py_ssize_t i, count
+    while text < literal.stop and largest < literal.base:
+        count = next_piece(literal.stop - text, LIMBS_BETWEEN_PAUSES)
+        if literal.base <= 10:  # without a table, so that it vectorizes
+            for i in range(count):
+                largest = max(largest, <uint8_t>(text[i] - c"0"))
+        else:
+            for i in range(count):
+                largest = max(largest, digit_values[text[i]])
+        text += count
+    return largest < literal.base
 
 
 cdef object from_text(Kind *kind, object text, int base):
@@ -141,20 +162,21 @@ cdef object from_text(Kind *kind, object text, int base):
         if isinstance(text, str):
             encoded = to_ascii(text)
         else:
-            # A copy, since the buffer could change while the GIL is released.
-            text = encoded = text if type(text) is bytes else memoryview(text).tobytes()
+            text = encoded = text if type(text) is bytes else snapshot(text)
         start, count = <const uint8_t *>PyBytes_AS_STRING(encoded), PyBytes_GET_SIZE(encoded)
 
     cdef Literal literal
     cdef bint valid = frame(&literal, start, start + count, base)
-    if valid and memchr(literal.start, c"_", literal.stop - literal.start):
+    if valid and not all_digits(&literal):
         _keep_alive = without_underscores(&literal)
-    start, count = literal.start, literal.stop - literal.start
-    if not valid or not all_digits(start, count, literal.base):
+        valid = all_digits(&literal)
+    if not valid:
         raise ValueError(f"invalid literal for Integer() with base {base}: {text[:200]!r}")
 
+    start, count = literal.start, literal.stop - literal.start
     while count and start[0] == c"0":
         start, count = start + 1, count - 1
+        pace(count)
     base = max(literal.base, 2)
     cdef Py_ssize_t n = limbs_needed(count, base)
     cdef Call call

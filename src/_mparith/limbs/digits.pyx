@@ -7,7 +7,8 @@ from libc.string cimport memcpy
 
 from _mparith.bits.word cimport mul64, trailing_zeros
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
-from _mparith.limbs.linear cimport bits_at, clear, copy_padded
+from _mparith.limbs.linear cimport bits_at
+from _mparith.limbs.passes cimport polled_clear, polled_copy
 from _mparith.limbs.radix cimport from_chunks, to_chunks
 
 
@@ -102,10 +103,9 @@ cdef Status write_digits(Context *context, uint8_t *text, Py_ssize_t count,
     cdef int width
     if not info.bits:
         chunks = take(context, size)
-        if not chunks:
-            return FAILED
-        copy_padded(chunks, size, x, n)
-        if to_chunks(context, chunks, size, info.power):
+        if (not chunks or polled_copy(context, chunks, x, n)
+                or polled_clear(context, chunks + n, size - n)
+                or to_chunks(context, chunks, size, info.power)):
             return FAILED
     for i in range(size):
         if charge(context, 2 * info.digits):
@@ -125,8 +125,8 @@ cdef Status read_digits(Context *context, limb *z, const uint8_t *text, Py_ssize
     cdef int64_t position
     cdef limb chunk
     cdef int width
-    if info.bits:
-        clear(z, size)
+    if info.bits and polled_clear(context, z, size):
+        return FAILED
     for i in range(size):
         if charge(context, 2 * info.digits):
             return FAILED

@@ -1,16 +1,20 @@
 """Normalize a divisor, and choose a division algorithm by size."""
-from _mparith.bits.contract cimport require
+from _mparith.bits.contract cimport require, unlikely
 from _mparith.bits.word cimport leading_zeros
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.divide_long cimport divide_long
 from _mparith.limbs.divide_newton cimport divide_newton, make_inverse
 from _mparith.limbs.divide_short cimport divide_1, divide_2, remainder_1
-from _mparith.limbs.linear cimport copy_padded, shift_left, shift_right
+from _mparith.limbs.linear cimport copy
+from _mparith.limbs.passes cimport (
+    LONG_PASS, polled_clear, polled_copy, polled_shift_left, polled_shift_right,
+)
 from _mparith.limbs.thresholds cimport thresholds
 
 
 cdef enum:
     FEW_LIMBS = 32  # up to here, copying the dividend costs more than a faster loop saves
+    SHORT_PIECE = 1 << 14  # limbs of a long dividend that stay in the second-level cache
     MANY_USES = 4  # of an inverse, in quotients as long as the divisor
 
 
@@ -18,11 +22,36 @@ cdef inline bint is_short(Py_ssize_t xn, Py_ssize_t dn) noexcept nogil:
     return dn == 1 or dn == 2 and xn <= FEW_LIMBS
 
 
+cdef Status divide_1_in_pieces(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t xn,
+                               limb d) noexcept nogil:
+    # Each piece has the remainder so far on top, so the top limb of its quotient is zero.
+    cdef Mark mark = context.scratch
+    cdef limb *piece = take(context, SHORT_PIECE + 1)
+    cdef limb rest = 0
+    cdef Py_ssize_t n
+    while xn:
+        n = min(xn, SHORT_PIECE)
+        xn -= n
+        if not piece or charge(context, 8 * n):
+            return FAILED
+        copy(piece, x + xn, n)
+        piece[n] = rest
+        rest = divide_1(piece, piece, n + 1, d) if q else remainder_1(piece, n + 1, d)
+        if q:
+            copy(q + xn, piece, n)
+    if r:
+        r[0] = rest
+    release(context, mark)
+    return OK
+
+
 cdef inline Status divide_short(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t xn,
                                 const limb *d, Py_ssize_t dn) noexcept nogil:
     if dn == 2:
         divide_2(q, r, x, xn, d)
         return OK
+    if unlikely(xn >= 2 * LONG_PASS):
+        return divide_1_in_pieces(context, q, r, x, xn, d[0])
     if charge(context, 8 * xn):
         return FAILED
     cdef limb rest = divide_1(q, x, xn, d[0]) if q else remainder_1(x, xn, d[0])
@@ -36,10 +65,9 @@ cdef inline Status normalize(Context *context, Divisor *divisor, const limb *d, 
     cdef limb *shifted
     divisor.d, divisor.dn, divisor.shift, divisor.normalized = d, dn, leading_zeros(d[dn - 1]), d
     if divisor.shift:
-        divisor.normalized = shifted = take(context, dn)
-        if not shifted:
+        divisor.normalized = shifted = take(context, dn + 1)
+        if not shifted or polled_shift_left(context, shifted, d, dn, divisor.shift):
             return FAILED
-        shift_left(shifted, d, dn, divisor.shift)
     divisor.inverted = min(qn, dn) >= (thresholds.reused_divide if uses * qn >= MANY_USES * dn
                                        else thresholds.newton_divide)
     if divisor.inverted:
@@ -52,20 +80,17 @@ cdef inline Status divide_normalized(Context *context, limb *q, limb *r, const l
     # Leaves its scratch for the caller to release.
     cdef Py_ssize_t dn = divisor.dn, qn = xn - dn + 1
     cdef limb *u = take(context, xn + 1 + (0 if q else qn))
-    if not u:
+    if not u or polled_shift_left(context, u, x, xn, divisor.shift):
         return FAILED
     if not q:
         q = u + xn + 1
-    u[xn] = shift_left(u, x, xn, divisor.shift)
     if u[xn] == 0 and u[xn - 1] < divisor.normalized[dn - 1]:
         qn -= 1
         q[qn] = 0
     if (divide_newton(context, q, qn, u, &divisor.inverse, r != NULL) if divisor.inverted
             else divide_long(context, q, qn, u, divisor.normalized, dn)):
         return FAILED
-    if r:
-        shift_right(r, u, dn, divisor.shift)
-    return OK
+    return polled_shift_right(context, r, u, dn, divisor.shift) if r else OK
 
 
 cdef Status divide(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t xn,
@@ -86,8 +111,7 @@ cdef Status remainder(Context *context, limb *r, const limb *x, Py_ssize_t xn,
                       const limb *d, Py_ssize_t dn) noexcept nogil:
     if xn >= dn:
         return divide(context, NULL, r, x, xn, d, dn)
-    copy_padded(r, dn, x, xn)
-    return OK
+    return FAILED if polled_copy(context, r, x, xn) else polled_clear(context, r + xn, dn - xn)
 
 
 cdef Status make_divisor(Context *context, Divisor *divisor, const limb *d, Py_ssize_t dn,

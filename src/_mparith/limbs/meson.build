@@ -28,6 +28,7 @@ foreach name : [
   'odd_ring',
   'p_minus_1',
   'parallel',
+  'passes',
   'power',
   'power_many',
   'power_mod',

@@ -5,6 +5,7 @@ released. So a signal handler that raises, computes or forks never meets a half-
 """
 from posix.signal cimport sigfillset, sigset_t
 from posix.time cimport CLOCK_REALTIME, clock_gettime, timespec
+from posix.unistd cimport sysconf
 
 from _mparith.limbs.context cimport FAILED, OK, charge
 
@@ -12,6 +13,7 @@ from _mparith.limbs.context cimport FAILED, OK, charge
 cdef extern from "<pthread.h>" nogil:
     """
     #include <signal.h>
+    #include <unistd.h>
     #define next_ticket(counter) __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED)
     """
     Py_ssize_t next_ticket(Py_ssize_t *counter)
@@ -33,7 +35,7 @@ cdef extern from "<pthread.h>" nogil:
     int pthread_cond_signal(pthread_cond_t *)
     int pthread_cond_wait(pthread_cond_t *, pthread_mutex_t *)
     int pthread_cond_timedwait(pthread_cond_t *, pthread_mutex_t *, const timespec *deadline)
-    enum: SIG_SETMASK
+    enum: SIG_SETMASK, _SC_NPROCESSORS_ONLN
 
 cdef enum:
     WORK_PER_WORKER = 1_000_000  # less does not repay waking one
@@ -56,6 +58,7 @@ cdef struct Pool:
     int helping
 
 cdef Pool pool
+cdef long processors = max(sysconf(_SC_NPROCESSORS_ONLN), 1)
 
 
 cdef void reset_pool() noexcept nogil:
@@ -144,7 +147,8 @@ cdef int workers_for(Context *context, int64_t work) noexcept nogil:
 
 cdef Status run_tasks(Context *context, Task task, void *job, Py_ssize_t count, int64_t work,
                       int workers) noexcept nogil:
-    cdef Py_ssize_t done = 0, per_round = workers * max(1, WORK_PER_ROUND // work)
+    # Workers beyond the processors take turns, and must not make a round last longer.
+    cdef Py_ssize_t done = 0, per_round = min(workers, processors) * max(1, WORK_PER_ROUND // work)
     cdef Round round
     cdef bint shared
     while done < count:

@@ -3,10 +3,9 @@ from libc.math cimport log2
 
 from _mparith.bits.word cimport word_bits
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
-from _mparith.limbs.linear cimport (
-    bit_length, bits_at, clear, low_zero_bits, shift_left, shift_right, trimmed,
-)
+from _mparith.limbs.linear cimport bit_length, bits_at, clear, low_zero_bits, trimmed
 from _mparith.limbs.multiply cimport multiply
+from _mparith.limbs.passes cimport polled_clear, polled_shift_left, polled_shift_right
 
 
 cdef double log2_of(const limb *x, Py_ssize_t n) noexcept nogil:
@@ -27,11 +26,11 @@ cdef Status power(Context *context, limb *z, Py_ssize_t zn, const limb *x, Py_ss
     x, n = x + (twos >> 6), n - (twos >> 6)
     if twos & 63:
         odd = take(context, n)
-        if not odd:
+        if not odd or polled_shift_right(context, odd, x, n, twos & 63):
             return FAILED
-        shift_right(odd, x, n, twos & 63)
         x, n = odd, trimmed(odd, n)
-    clear(z, shift >> 6)
+    if polled_clear(context, z, shift >> 6):
+        return FAILED
     z, zn = z + (shift >> 6), zn - (shift >> 6)
 
     # Products alternate between two buffers. Count them, so that the last one lands in z.
@@ -55,7 +54,8 @@ cdef Status power(Context *context, limb *z, Py_ssize_t zn, const limb *x, Py_ss
             if multiply(context, target, value, size, x, n):
                 return FAILED
             value, size, target, other = target, trimmed(target, size + n), other, target
-    z[size] = shift_left(z, value, size, shift & 63)
+    if polled_shift_left(context, z, value, size, shift & 63):
+        return FAILED
     clear(z + size + 1, zn - size - 1)
     release(context, mark)
     return OK

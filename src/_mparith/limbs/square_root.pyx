@@ -18,9 +18,10 @@ from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
 from _mparith.limbs.divide_long cimport divide_long, estimate_quotient
 from _mparith.limbs.divide_newton cimport Inverse, divide_newton, make_inverse
 from _mparith.limbs.linear cimport (
-    add_1, add_n, clear, compare_n, copy, fill_with_ones, shift_left, shift_right, sub, sub_1,
+    add_1, add_n, clear, compare_n, copy, fill_with_ones, shift_right, sub, sub_1,
 )
 from _mparith.limbs.multiply cimport multiply
+from _mparith.limbs.passes cimport polled_shift_left
 from _mparith.limbs.thresholds cimport thresholds
 
 
@@ -170,8 +171,8 @@ cdef Status square_root(Context *context, limb *s, limb *r, const limb *x,
     if not scaled:
         return FAILED
     scaled[0] = 0
-    shift_left(scaled + odd, x, xn, bits)
-    if normalized_root(context, s, scaled, n, r != NULL):
+    if (polled_shift_left(context, scaled + odd, x, xn, bits)
+            or normalized_root(context, s, scaled, n, r != NULL)):
         return FAILED
     cdef limb dropped = s[0] & ((<limb>1 << root_bits) - 1)
     if r:

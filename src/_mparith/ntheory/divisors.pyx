@@ -14,6 +14,7 @@ from _mparith.limbs.divide cimport divide
 from _mparith.limbs.linear cimport add, clear, copy, low_zero_bits, sub, trimmed
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.valuation cimport remove_factor
+from _mparith.pauses cimport pace_objects
 
 
 cdef object gcd_of(View a, View b):
@@ -42,7 +43,9 @@ def gcd(a: SupportsIndex = 0, b: SupportsIndex = 0, /, *more: SupportsIndex) -> 
     cdef Operand x, y
     _keep_a, _keep_b = read_index(a, &x), read_index(b, &y)
     result = gcd_of(x.view, y.view)
-    for b in more:
+    cdef Py_ssize_t i
+    for i, b in enumerate(more):
+        pace_objects(i)
         _keep_b = read_index(b, &y)
         result = gcd_of(view_of(result), y.view)
     return result

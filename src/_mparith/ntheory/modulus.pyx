@@ -1,7 +1,6 @@
 """Modulus: a modulus together with what has been worked out about it."""
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyIndex_Check
 
 from _mparith.bits.word cimport limb
@@ -19,6 +18,7 @@ from _mparith.limbs.linear cimport copy_padded, sub_n, trimmed
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.power_many cimport Power, Span, power_many
 from _mparith.limbs.ring cimport Ring, make_ring
+from _mparith.pauses cimport pace_objects
 
 from _mparith.ntheory.divisors import gcd
 
@@ -184,7 +184,7 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
         cdef Py_ssize_t i
         running = self.residue_of(1)
         for value in values:
-            PyErr_CheckSignals()
+            pace_objects(len(residues))
             residues.append(self.residue_of(value))
             prefixes.append(running)
             running = self.product_of(view_of(running), view_of(residues[len(residues) - 1]))
@@ -193,7 +193,7 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
         except ValueError:
             raise not_invertible(f"values[{self.last_invertible(prefixes)}]") from None
         for i in range(len(residues) - 1, -1, -1):
-            PyErr_CheckSignals()
+            pace_objects(i)
             prefixes[i] = self.product_of(view_of(running), view_of(prefixes[i]))
             running = self.product_of(view_of(running), view_of(residues[i]))
         return prefixes
@@ -217,8 +217,13 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
         [Integer(15), Integer(225), Integer(505)]
         """
         cdef bint one_base = is_one_value(bases), one_exponent = is_one_value(exponents)
-        cdef list xs = [self.residue_of(x) for x in ([bases] if one_base else bases)]
-        cdef list es = [own_copy(e) for e in ([exponents] if one_exponent else exponents)]
+        cdef list xs = [], es = []
+        for x in [bases] if one_base else bases:
+            pace_objects(len(xs))
+            xs.append(self.residue_of(x))
+        for e in [exponents] if one_exponent else exponents:
+            pace_objects(len(es))
+            es.append(own_copy(e))
         if one_base:
             xs *= len(es)
         elif one_exponent:
@@ -227,8 +232,8 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
             raise ValueError(f"there are {len(xs)} bases but {len(es)} exponents")
         cdef Py_ssize_t i
         for i in range(len(xs)):
+            pace_objects(i)
             if view_of(es[i]).size < 0:
-                PyErr_CheckSignals()
                 try:
                     xs[i] = inverse(integer_kind, view_of(xs[i]), view_of(self.modulus))
                 except ValueError:
@@ -245,7 +250,11 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
         for i in range(count):
             powers[i] = Power(span_of(bases[i]), span_of(exponents[i]))
         end(&call, power_many(begin(&call), z, powers, count, &self.ring))
-        return [from_view(integer_kind, View(z + i * n, n)) for i in range(count)]
+        cdef list results = []
+        for i in range(count):
+            pace_objects(i)
+            results.append(from_view(integer_kind, View(z + i * n, n)))
+        return results
 
 
 publish(Modulus, "mparith.Modulus")

@@ -6,13 +6,15 @@ from libc.string cimport memcpy
 
 import numpy as np
 
-from _mparith.bits.ndarray cimport check_out, data_of, is_dense
+from _mparith.bits.ndarray cimport checked_out, data_of, is_dense
 from _mparith.bits.word cimport LIMB_MAX, limb
+from _mparith.integer.extents cimport require_items
 from _mparith.integer.settings cimport require_bits
+from _mparith.pauses cimport STEPS_BETWEEN_PAUSES, pace, pace_objects
 from _mparith.random.bounded cimport unit_float
 from _mparith.random.pieces cimport BATCH, Queue, draw_alike, draw_each, open_queue
 from _mparith.random.ranges cimport below, exact_integer
-from _mparith.random.source cimport STEPS_BETWEEN_PAUSES, Source, pace, pause
+from _mparith.random.source cimport Source, as_shape
 
 
 ctypedef fused Narrow:
@@ -154,21 +156,17 @@ cdef int fill_objects(Source source, object result, object low, object high,
         top = stop - start if endpoint else stop - start - 1
         if top > LIMB_MAX:
             cells[i] = start + below(source, top + 1)
-            pause()
         else:
             value = PyNumber_Index(top)
             draw_each(source, &queue, &value, 1, 0)
             cells[i] = start + type(top)(value)
-            pace(i)
+        pace_objects(i)
     return 0
 
 
 cdef object resolve_dtype(object dtype, object out):
-    resolved = None if dtype is None else np.dtype(dtype)
-    if out is not None:
-        check_out(out, resolved)
-        resolved = out.dtype
-    elif resolved is None:
+    resolved = dtype if out is None else out.dtype
+    if resolved is None:
         return INT64
     if resolved not in LIMITS:
         raise TypeError(f"integers needs a native integer, bool or object dtype, not {resolved}")
@@ -178,7 +176,7 @@ cdef object resolve_dtype(object dtype, object out):
 cdef object make_result(object size, object dtype, object out, tuple bounds_shape):
     # A dense array to draw into, which is `out` if it can be.
     if out is None:
-        result = empty(bounds_shape if size is None else size, dtype)
+        result = empty(as_shape(bounds_shape if size is None else size, 8 * dtype.itemsize), dtype)
     else:
         if size is not None and np.broadcast_shapes(size) != out.shape:
             raise ValueError(f"size is {size}, but out has shape {out.shape}")
@@ -190,14 +188,16 @@ cdef object make_result(object size, object dtype, object out, tuple bounds_shap
 
 def integers(Source source not None, low: object, high: object, size: object, dtype: object,
              bint endpoint, out: object) -> object:
-    resolved = resolve_dtype(dtype, out)
+    resolved = None if dtype is None else np.dtype(dtype)
+    target = None if out is None else checked_out(out, resolved)
+    resolved = resolve_dtype(resolved, target)
     if high is None:
         low, high = 0, low
     low, high = as_bound(low, "low"), as_bound(high, "high")
     cdef bint varied = isinstance(low, ndarray) or isinstance(high, ndarray)
     if varied:
         lows, highs = [x if isinstance(x, ndarray) else np.array(int(x)) for x in (low, high)]
-    result = make_result(size, resolved, out, np.broadcast(lows, highs).shape if varied else ())
+    result = make_result(size, resolved, target, np.broadcast(lows, highs).shape if varied else ())
 
     if result.size:  # As in NumPy, no values need no range.
         if varied:
@@ -208,6 +208,8 @@ def integers(Source source not None, low: object, high: object, size: object, dt
             is_empty = least > greatest
         check_range(least, greatest, is_empty, resolved, endpoint)
         if resolved is OBJECT:
+            if not varied:
+                require_items(result.size, max(least.bit_length(), greatest.bit_length()))
             fill_objects(source, result, low, high, endpoint)
         elif varied:
             fill_each(source, result, low, high, endpoint)
@@ -215,8 +217,8 @@ def integers(Source source not None, low: object, high: object, size: object, dt
             fill_alike(source, result, greatest - least, least & LIMB_MAX)
 
     if out is not None:
-        if result is not out:
-            np.copyto(out, result)
+        if result is not target:
+            np.copyto(target, result)
         return out
     if size is None and not varied:
         return result.item() if dtype is int or dtype is bool else result[()]
@@ -224,7 +226,7 @@ def integers(Source source not None, low: object, high: object, size: object, dt
 
 
 def floats(Source source not None, size: object) -> object:
-    result = empty(size, np.float64)
+    result = empty(as_shape(size, 64), np.float64)
     cdef double *target = <double *>data_of(result)
     cdef limb words[BATCH]
     cdef Py_ssize_t n = result.size, done = 0, count, i

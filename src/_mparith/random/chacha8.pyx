@@ -72,7 +72,7 @@ For a seed of any other kind, use default_rng.
             target, n = target + 8 * count, n - count
 
     cdef object save(self):
-        with self.lock:
+        with cython.critical_section(self), self.lock:
             used, key, queue = <object>self.used, (<char *>self.key)[:KEY_BYTES], self.queue
         front = b"readbuf:" + bytes([len(queue)]) + queue if queue else b""
         return front + b"chacha8:" + used.to_bytes(8, "big") + key
@@ -90,7 +90,7 @@ For a seed of any other kind, use default_rng.
         used = int.from_bytes(data[8:16], "big")
         if used > OUTPUT_WORDS:
             raise ValueError(f"damaged ChaCha8 state: {used} words used, of a key that gives 124")
-        with self.lock:
+        with cython.critical_section(self), self.lock:
             self.set_key(PyBytes_AS_STRING(data) + 16)
             self.used, self.queue = used, queue
         return 0
@@ -104,7 +104,7 @@ For a seed of any other kind, use default_rng.
 
     def read(self, n: int) -> bytes:
         """Return n bytes. What is left of the last word starts the next read, as in Go."""
-        cdef Py_ssize_t count = as_count(n, "the number of bytes")
+        cdef Py_ssize_t count = as_count(n, "the number of bytes", 8)
         result = PyBytes_FromStringAndSize(NULL, count)
         cdef char *target = PyBytes_AS_STRING(result)
         cdef Py_ssize_t done = self.serve(target, count), whole = (count - done) & ~7
@@ -113,14 +113,16 @@ For a seed of any other kind, use default_rng.
         cdef limb word
         if done < count:
             word = self.word()
-            self.queue = (<char *>&word)[:8]
-            self.serve(target + done, count - done)
+            memcpy(target + done, &word, count - done)
+            with cython.critical_section(self):
+                self.queue = (<char *>&word)[count - done:8]
         return result
 
     cdef Py_ssize_t serve(self, char *target, Py_ssize_t count) except -1:
-        count = min(count, len(self.queue))
-        memcpy(target, PyBytes_AS_STRING(self.queue), count)
-        self.queue = self.queue[count:]
+        with cython.critical_section(self):
+            count = min(count, len(self.queue))
+            memcpy(target, PyBytes_AS_STRING(self.queue), count)
+            self.queue = self.queue[count:]
         return count
 
 

@@ -8,9 +8,10 @@ from os import urandom
 
 from _mparith.bits.word cimport limb
 from _mparith.integer.naming cimport publish
+from _mparith.pauses cimport pace_objects
 from _mparith.random.bitgen cimport BitGen, bitgen_in
 from _mparith.random.seeded cimport as_bytes
-from _mparith.random.source cimport as_word, pace
+from _mparith.random.source cimport as_word
 
 
 @cython.final
@@ -54,22 +55,28 @@ The given 64-bit words, in order, for tests. A draw that needs more raises EOFEr
         for i, value in enumerate(words):
             word = as_word(value, "a replayed word")
             data += (<char *>&word)[:8]
-            pace(i)
+            pace_objects(i)
         self.start(bytes(data))
 
     cdef void start(self, bytes data) noexcept:
-        self.data, self.buffer = data, <const limb *>PyBytes_AS_STRING(data)
-        self.used, self.ready = 0, len(data) >> 3
+        with cython.critical_section(self):
+            self.data, self.buffer = data, <const limb *>PyBytes_AS_STRING(data)
+            self.used, self.ready = 0, len(data) >> 3
+
+    cdef bytes unused(self):
+        with cython.critical_section(self):
+            return self.data[8 * self.used:]
 
     cdef int fill(self, void *target, Py_ssize_t n) except -1:
-        if n > self.ready - self.used:
-            raise EOFError("the Replay source is spent")
-        memcpy(target, self.buffer + self.used, 8 * n)
-        self.used += n
+        with cython.critical_section(self):
+            if n > self.ready - self.used:
+                raise EOFError("the Replay source is spent")
+            memcpy(target, self.buffer + self.used, 8 * n)
+            self.used += n
         return 0
 
     cdef object save(self):
-        return b"replay:" + self.data[8 * self.used:]
+        return b"replay:" + self.unused()
 
     cdef int load(self, object state) except -1:
         data = as_bytes(state, "a saved Replay state")
@@ -79,7 +86,7 @@ The given 64-bit words, in order, for tests. A draw that needs more raises EOFEr
         return 0
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Replay, (memoryview(self.data[8 * self.used:]).cast("Q").tolist(),)
+        return Replay, (memoryview(self.unused()).cast("Q").tolist(),)
 
 
 @cython.final

@@ -1,4 +1,5 @@
 """The Generator class: its arguments, documentation and pickles. Other modules do the drawing."""
+cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.number cimport PyNumber_Index
 
@@ -12,8 +13,9 @@ cimport _mparith.random.shuffles as shuffles
 cimport _mparith.random.weights as weighted
 from _mparith.bits.word cimport limb
 from _mparith.integer.naming cimport publish
+from _mparith.pauses cimport pace
 from _mparith.random.external cimport as_source
-from _mparith.random.source cimport Source, SourceHolder, as_count, next_word, pace, take_bytes
+from _mparith.random.source cimport HAS_GIL, Source, SourceHolder, as_count, next_word, take_bytes
 
 
 cdef int STATE_FORMAT = 1
@@ -53,9 +55,14 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
 769
 """
     cdef object __weakref__
+    cdef object retired  # without a GIL, earlier sources, which another thread may be reaching for
 
     def __init__(self, source: object):
-        self.words = as_source(source)
+        cdef Source words = as_source(source)
+        with cython.critical_section(self):
+            if not HAS_GIL:
+                self.retired = self.words, self.retired
+            self.words = words
 
     @property
     def source(self) -> object:
@@ -88,10 +95,10 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
 
     def go_perm(self, n: int) -> list[int]:
         """Return a list of 0 to n - 1 in the order that Go's Perm and Shuffle give."""
-        cdef Py_ssize_t count = as_count(n, "n"), i, j
-        cdef list order = [None] * count
+        cdef Py_ssize_t count = as_count(n, "n", 64), i, j
+        cdef list order = []
         for i in range(count):
-            order[i] = i
+            order.append(i)
             pace(i)
         for i in range(count - 1, 0, -1):
             j = bounded.uint64n(self.words, i + 1)
@@ -123,7 +130,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
 
     def randbytes(self, n: int) -> bytes:
         """Return n bytes."""
-        return random_bytes(self.words, as_count(n, "the number of bytes"))
+        return random_bytes(self.words, as_count(n, "the number of bytes", 8))
 
     def integers(self, low: object, high: object = None, size: object = None, dtype: object = None,
                  endpoint: bool = False, out: object = None) -> object:
@@ -184,11 +191,9 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
 
     def spawn(self, n: int) -> list[Generator]:
         """Return n generators with independent streams. This one moves on by four words."""
-        cdef Py_ssize_t count = as_count(n, "the number of children"), i
-        cdef list result = [None] * count
-        for i, source in enumerate(children(self.source, random_bytes(self.words, 32), count)):
-            result[i] = Generator(source)
-        return result
+        cdef Py_ssize_t count = as_count(n, "the number of children", 256)
+        keyed = children(self.source, random_bytes(self.words, 32), count)
+        return [Generator(source) for source in keyed]
 
     def getstate(self) -> tuple[int, object]:
         """Return the source's state, for setstate."""

@@ -1,5 +1,4 @@
-py.install_sources('__init__.py', 'checkpoint.py', 'numpy_view.py', 'seeds.py',
-                   subdir: '_mparith/random')
+py.install_sources('__init__.py', 'numpy_view.py', 'seeds.py', subdir: '_mparith/random')
 
 foreach name : [
   'arrays', 'chacha8', 'external', 'generator', 'pcg', 'pieces', 'populations', 'primes',

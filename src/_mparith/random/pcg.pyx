@@ -67,7 +67,7 @@ The PCG source of Go's math/rand/v2. The seeds are the high and low words of its
 
     cdef object save(self):
         cdef Wide state
-        with self.lock:
+        with cython.critical_section(self), self.lock:
             state = self.state
         return b"pcg:" + (<object>state.hi << 64 | state.lo).to_bytes(16, "big")
 
@@ -79,7 +79,7 @@ The PCG source of Go's math/rand/v2. The seeds are the high and low words of its
             raise ValueError(f"damaged PCG state: its length is {len(data)}, not 20")
         value = int.from_bytes(data[4:], "big")
         cdef Wide loaded = Wide(value >> 64, value & LIMB_MAX)
-        with self.lock:
+        with cython.critical_section(self), self.lock:
             self.state = loaded
         return 0
 
@@ -96,7 +96,7 @@ The PCG source of Go's math/rand/v2. The seeds are the high and low words of its
         cdef Wide skip = Wide(count >> 64 & LIMB_MAX, count & LIMB_MAX)
         cdef Wide factor = multiplier(), addend = increment()
         cdef int bit
-        with self.lock:
+        with cython.critical_section(self), self.lock:
             for bit in range(128):
                 # Here x -> x * factor + addend is 2**bit steps.
                 if (skip.lo if bit < 64 else skip.hi) >> (bit & 63) & 1:

@@ -3,13 +3,15 @@ cimport cython
 from cpython.number cimport PyNumber_Index
 from cpython.object cimport PyObject_GetItem
 from cpython.sequence cimport PySequence_Check
+from libc.stdint cimport int64_t
 
 from bisect import bisect_right
 from collections.abc import Mapping
 
 from _mparith.integer.naming cimport publish
+from _mparith.pauses cimport pace_objects
 from _mparith.random.ranges cimport below
-from _mparith.random.source cimport as_count, pace
+from _mparith.random.source cimport as_count
 from _mparith.random.weights cimport Weights, from_cumulative
 
 
@@ -25,6 +27,13 @@ cdef object size_of(object population):
     return len(population)
 
 
+cdef int64_t bits_per_item(object population) except -1:
+    # A range makes its items anew, and other sequences share theirs.
+    if type(population) is range:
+        return max(64, population.start.bit_length(), population.stop.bit_length())
+    return 64
+
+
 cdef object choice(Source source, object population):
     size = size_of(population)
     if not size:
@@ -33,7 +42,7 @@ cdef object choice(Source source, object population):
 
 
 cdef list choices(Source source, object population, object weights, object cum_weights, object k):
-    cdef Py_ssize_t count = as_count(max(PyNumber_Index(k), 0), "k"), i
+    cdef Py_ssize_t count = as_count(max(PyNumber_Index(k), 0), "k", bits_per_item(population)), i
     cdef Weights table = None
     size = size_of(population)
     if cum_weights is not None:
@@ -48,13 +57,13 @@ cdef list choices(Source source, object population, object weights, object cum_w
         raise ValueError("the number of weights does not match the population")
     if count and not size:
         raise IndexError("cannot choose from an empty sequence")
-    cdef list result = [None] * count
+    cdef list result = []
     for i in range(count):
         if table is None:
-            result[i] = PyObject_GetItem(population, below(source, size))
+            result.append(PyObject_GetItem(population, below(source, size)))
         else:
-            result[i] = item_at(population, table.pick(source))
-        pace(i)
+            result.append(item_at(population, table.pick(source)))
+        pace_objects(i)
     return result
 
 
@@ -79,6 +88,11 @@ cdef class Shuffled:
         return self
 
     def __next__(self) -> object:
+        with cython.critical_section(self):
+            index = self.next_index()
+        return PyObject_GetItem(self.population, index)
+
+    cdef object next_index(self):
         while True:
             here = self.taken
             if here == self.size:
@@ -90,7 +104,7 @@ cdef class Shuffled:
         self.moved[there] = self.moved.get(here, here)
         self.moved.pop(here, None)
         self.taken = following
-        return PyObject_GetItem(self.population, index)
+        return index
 
 
 cdef object shuffled(Source source, object population):
@@ -108,7 +122,7 @@ cdef list running_totals(object counts, object size):
             raise ValueError(f"the count at index {len(totals)} is negative")
         total += count
         totals.append(total)
-        pace(len(totals))
+        pace_objects(len(totals))
     if len(totals) != size:
         raise ValueError("the number of counts does not match the population")
     return totals
@@ -120,12 +134,12 @@ cdef list sample(Source source, object population, object k, object counts):
     cdef Shuffled order = Shuffled(source, range(totals[len(totals) - 1]) if totals else population)
     if k > order.size:
         raise ValueError("the sample is larger than the population")
-    cdef Py_ssize_t count = as_count(k, "k"), i
-    cdef list result = [None] * count
+    cdef Py_ssize_t count = as_count(k, "k", bits_per_item(population)), i
+    cdef list result = []
     for i in range(count):
         item = next(order)
-        result[i] = PyObject_GetItem(population, bisect_right(totals, item)) if totals else item
-        pace(i)
+        result.append(PyObject_GetItem(population, bisect_right(totals, item)) if totals else item)
+        pace_objects(i)
     return result
 
 

@@ -23,7 +23,7 @@ from _mparith.integer.storage cimport (
 )
 from _mparith.limbs.linear cimport bit_length, bits_at, compare, low_zero_bits, trimmed
 from _mparith.random.bounded cimport uint64n
-from _mparith.random.source cimport next_word, take_bytes
+from _mparith.random.source cimport HAS_GIL, next_word, take_bytes
 
 
 cdef enum:
@@ -104,7 +104,7 @@ cdef inline object below_wide_int(Source source, object n, limb head, Py_ssize_t
     cdef int shared = 2 * DIGIT_BITS + top_bits - HEAD_BITS  # the tail's bits in those three
     cdef int64_t tail_bits = DIGIT_BITS * (digits - 3) + shared
     cdef Py_ssize_t tail_words = (tail_bits + 63) >> 6, i
-    if source.used + tail_words >= source.ready or head & (head + 1) == 0:
+    if not HAS_GIL or source.used + tail_words >= source.ready or head & (head + 1) == 0:
         return below_wide(source, NULL, n, head, tail_bits)
     cdef const limb *words = source.buffer + source.used
     cdef limb drawn, low, field

@@ -1,3 +1,4 @@
+cimport cython
 from cpython.buffer cimport PyObject_CheckBuffer
 from cpython.bytes cimport PyBytes_FromObject
 from libc.stdint cimport uint32_t
@@ -6,7 +7,7 @@ from _thread import RLock
 
 from _mparith.random.bitgen cimport BitGen, bitgen_in
 from _mparith.random.bounded cimport unit_float
-from _mparith.random.source cimport MAYBE_RAISED
+from _mparith.random.source cimport HAS_GIL, MAYBE_RAISED
 
 
 cdef class Seeded(Source):
@@ -24,14 +25,15 @@ cdef class Seeded(Source):
         pass
 
     cdef limb word(self) except? MAYBE_RAISED:
-        return Source.word(self) if self.lent else self.step()
+        return self.step() if HAS_GIL and not self.lent else Source.word(self)
 
     cdef int fill(self, void *target, Py_ssize_t n) except -1:
-        if self.lent:
-            with self.lock:
+        with cython.critical_section(self):
+            if self.lent:
+                with self.lock:
+                    self.steps(<char *>target, n)
+            else:
                 self.steps(<char *>target, n)
-        else:
-            self.steps(<char *>target, n)
         return 0
 
     def to_bytes(self) -> bytes:
@@ -70,7 +72,8 @@ def lend(Seeded source not None, capsule: object) -> object:
     bitgen_in(capsule)[0] = BitGen(
         <void *>source, next_uint64, next_uint32, next_double, next_uint64
     )
-    source.lent, source.ready = True, 0
+    with cython.critical_section(source):
+        source.lent, source.ready = True, 0
     return source.lock
 
 

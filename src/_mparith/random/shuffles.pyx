@@ -2,7 +2,7 @@
 
 Partners are drawn a batch ahead of the swaps, so that their memory can be fetched early.
 """
-from cpython.exc cimport PyErr_CheckSignals
+cimport cython
 from cpython.list cimport PyList_CheckExact, PyList_GET_SIZE
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport PyObject, PyObject_GetItem, PyObject_SetItem
@@ -10,9 +10,10 @@ from libc.string cimport memcpy
 
 from _mparith.bits.ndarray cimport data_of, is_array
 from _mparith.bits.word cimport limb
+from _mparith.pauses cimport STEPS_BETWEEN_PAUSES, pace, pace_objects, pause
 from _mparith.random.pieces cimport BATCH, Queue, draw_each, open_queue
 from _mparith.random.populations cimport is_sequence
-from _mparith.random.source cimport STEPS_BETWEEN_PAUSES, as_count, pace, pause
+from _mparith.random.source cimport as_count
 
 
 cdef extern from "Python.h":
@@ -78,11 +79,12 @@ cdef int shuffle_rows(Source source, Rows rows, object owner) except -1:
         for i in range(count):
             distances[i] = steps - done - i
         draw_each(source, &queue, distances, count, steps - done - count)
-        if isinstance(owner, list):
-            if PyList_GET_SIZE(owner) != rows.count:
-                raise RuntimeError("the list changed size during shuffle")
-            rows.first = <char *>PySequence_Fast_ITEMS(owner)
-        swap_rows(rows, done, distances, count)
+        with cython.critical_section(owner):
+            if isinstance(owner, list):
+                if PyList_GET_SIZE(owner) != rows.count:
+                    raise RuntimeError("the list changed size during shuffle")
+                rows.first = <char *>PySequence_Fast_ITEMS(owner)
+            swap_rows(rows, done, distances, count)
         done, unpaused = done + count, unpaused + count * words
         if unpaused >= STEPS_BETWEEN_PAUSES:
             unpaused = 0
@@ -96,11 +98,11 @@ cdef int shuffle_list(Source source, list items) except -1:
 
 cdef int shuffle_array(Source source, object array, object axis) except -1:
     import numpy as np
-    if not array.flags.writeable:
-        raise ValueError("the array is read-only")
     if array.ndim == 0:
         raise TypeError("an array of no dimensions cannot be shuffled")
     view = array.swapaxes(0, PyNumber_Index(axis))
+    if not view.flags.writeable:
+        raise ValueError("the array is read-only")
     cdef Py_ssize_t count = len(view)
     if count < 2:
         return 0
@@ -130,7 +132,7 @@ cdef int shuffle_sequence(Source source, object items) except -1:
         here, there = PyObject_GetItem(items, i), PyObject_GetItem(items, j)
         PyObject_SetItem(items, i, there)
         PyObject_SetItem(items, j, here)
-        PyErr_CheckSignals()
+        pace_objects(i)
     return 0
 
 
@@ -147,7 +149,7 @@ cdef int shuffle(Source source, object items, object axis) except -1:
 cdef object permutation(Source source, object items, object axis):
     import numpy as np
     if PyIndex_Check(items) and not is_array(items):
-        result = np.empty(as_count(items, "the length"), np.int64)
+        result = np.empty(as_count(items, "the length", 64), np.int64)
         count_up(<limb *>data_of(result), len(result))
     else:
         result = np.array(items, order="C", subok=True)

@@ -1,15 +1,27 @@
 """What every sampler draws from.
 
 Taking words is atomic, so threads never get the same one. It may run other threads and signal
-handlers, though, so a sampler must hold no pointer into a list or the like across it.
+handlers, though, so a sampler must hold no pointer into a list or the like across it. In a Python
+without the GIL, a critical section on the source stands in for it.
 """
-from _mparith.bits.contract cimport likely, unlikely
+from libc.stdint cimport int64_t
+
+from _mparith.bits.contract cimport likely
 from _mparith.bits.word cimport limb
 
 
+cdef extern from "Python.h":
+    """
+    #ifdef Py_GIL_DISABLED
+    #define HAS_GIL 0
+    #else
+    #define HAS_GIL 1
+    #endif
+    """
+    const bint HAS_GIL
+
 cdef enum:
     MAYBE_RAISED = 0x5EED5EED  # a word like any other, but for a look at the exception state
-    STEPS_BETWEEN_PAUSES = 1 << 16
 
 cdef class Source:
     # Whoever holds the GIL may take buffer[used:ready], and count it in `used`.
@@ -30,26 +42,19 @@ cdef class SourceHolder:
     # The base of Generator, for the modules that it imports and that take one as an argument.
     cdef Source words  # never None
 
-# Answer signals and let other threads run.
-cdef int pause() except -1
-
 # Write the next `count` bytes of the words, lowest first, and drop the rest of the last word.
 cdef int take_bytes(Source source, void *target, Py_ssize_t count) except -1
 
-# `value` as a word or as a count. The name is for the error message.
+# `value` as a word, or as a count of items that the size limit allows. The name is for the message.
 cdef limb as_word(object value, str name) except? MAYBE_RAISED
-cdef Py_ssize_t as_count(object value, str name) except -1
+cdef Py_ssize_t as_count(object value, str name, int64_t bits_each) except -1
+
+# NumPy's `size` as a shape, which the size limit allows.
+cdef tuple as_shape(object size, int64_t bits_each)
 
 
 cdef inline limb next_word(Source source) except? MAYBE_RAISED:
-    if likely(source.used < source.ready):
+    if HAS_GIL and likely(source.used < source.ready):
         source.used += 1
         return source.buffer[source.used - 1]
     return source.word()
-
-
-cdef inline int pace(Py_ssize_t step) except -1:
-    # For loops that count 0, 1, 2 and so on.
-    if unlikely((step + 1) & (STEPS_BETWEEN_PAUSES - 1) == 0):
-        pause()
-    return 0

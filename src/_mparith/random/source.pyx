@@ -1,10 +1,10 @@
 from cpython.number cimport PyNumber_Index
-from cpython.pyport cimport PY_SSIZE_T_MAX
+from cpython.sequence cimport PySequence_Check
 from libc.string cimport memcpy
 
-from _mparith.random.checkpoint import checkpoint
-
 from _mparith.bits.word cimport LIMB_MAX
+from _mparith.integer.extents cimport require_items
+from _mparith.pauses cimport STEPS_BETWEEN_PAUSES, pause
 
 
 cdef class Source:
@@ -42,11 +42,6 @@ cdef int refuse() except -1:
     raise ValueError("this Generator has no source: Generator.__init__ was not called")
 
 
-cdef int pause() except -1:
-    checkpoint()
-    return 0
-
-
 cdef int take_bytes(Source source, void *target, Py_ssize_t count) except -1:
     cdef char *place = <char *>target
     cdef limb last
@@ -70,10 +65,19 @@ cdef limb as_word(object value, str name) except? MAYBE_RAISED:
     return value
 
 
-cdef Py_ssize_t as_count(object value, str name) except -1:
+cdef Py_ssize_t as_count(object value, str name, int64_t bits_each) except -1:
     value = PyNumber_Index(value)
     if value < 0:
         raise ValueError(f"{name} must not be negative")
-    if value > PY_SSIZE_T_MAX:
-        raise OverflowError(f"{name} is too large")
+    require_items(value, bits_each)
     return value
+
+
+cdef tuple as_shape(object size, int64_t bits_each):
+    if not (PySequence_Check(size) and getattr(size, "ndim", 1)):
+        size = (size,)
+    shape, count = tuple([PyNumber_Index(extent) for extent in size]), 1
+    for extent in shape:
+        count *= max(extent, 0)  # NumPy refuses a negative one
+    require_items(count, bits_each)
+    return shape

@@ -23,8 +23,9 @@ from _mparith.bits.contract cimport unlikely
 from _mparith.bits.ndarray cimport data_of, is_array
 from _mparith.integer.naming cimport publish
 from _mparith.integer.settings cimport require_bits
+from _mparith.pauses cimport pace, pace_objects
 from _mparith.random.bounded cimport uint64n
-from _mparith.random.source cimport SourceHolder, next_word, pace
+from _mparith.random.source cimport SourceHolder, as_shape, next_word
 
 
 cdef bint is_finite_decimal(object x) except -1:
@@ -92,7 +93,7 @@ cdef bint scale_floats(list weights) except -1:
     for i in range(len(weights)):
         mantissa = <int64_t>ldexp(frexp(weights[i], &exponent), 53)
         weights[i] = <object>mantissa << <object>(exponent - least) if mantissa else 0
-        pace(i)
+        pace_objects(i)
     return True
 
 
@@ -110,7 +111,7 @@ cdef list as_whole_numbers(object weights):
     for i, weight in enumerate(weights):
         given.append(weight)
         all_ints &= type(weight) is int
-        pace(i)
+        pace_objects(i)
     if all_ints or scale_floats(given):
         return given
     common = 1
@@ -120,11 +121,11 @@ cdef list as_whole_numbers(object weights):
         if common % ratio[1]:
             common = lcm(common, ratio[1])
             require_bits(common.bit_length())
-        pace(i)
+        pace_objects(i)
     for i in range(len(ratios)):
         numerator, denominator = ratios[i]
         ratios[i] = numerator * (common // denominator)
-        pace(i)
+        pace_objects(i)
     return ratios
 
 
@@ -135,7 +136,7 @@ cdef Weights from_cumulative(object running_totals):
         steps[i] -= steps[i - 1]
         if steps[i] < 0:
             raise ValueError(f"cum_weights decreases at index {i}, which means a negative weight")
-        pace(i)
+        pace_objects(i)
     return Weights(steps)
 
 
@@ -149,7 +150,7 @@ cdef list in_lowest_terms(list weights):
             raise ValueError(f"the weight at index {i} is negative")
         if factor != 1:
             factor = gcd(factor, weights[i])
-        pace(i)
+        pace_objects(i)
     if factor == 0:
         raise ValueError("the weights are all zero")
     return weights if factor == 1 else [weight // factor for weight in weights]
@@ -181,14 +182,14 @@ the table to Generator.choices, or call its draw method.
         for i in range(self.count):
             left.append(self.whole[i] * self.count)
             (light if left[i] < self.total else heavy).append(i)
-            pace(i)
+            pace_objects(i)
         while light:
             i, donor = light.pop(), heavy[len(heavy) - 1]
             self.columns[i] = Column((left[i] << 64) // self.total, donor)
             left[donor] -= self.total - left[i]
             if left[donor] < self.total:
                 light.append(heavy.pop())
-            pace(step)
+            pace_objects(step)
             step += 1
         for i in heavy:
             self.columns[i].alias, left[i] = i, 0
@@ -214,7 +215,7 @@ the table to Generator.choices, or call its draw method.
         if size is None:
             return self.pick(source)
         import numpy as np
-        result = np.empty(size, np.int64)
+        result = np.empty(as_shape(size, 64), np.int64)
         cdef int64_t *target = <int64_t *>data_of(result)
         cdef Py_ssize_t i
         for i in range(<Py_ssize_t>result.size):
