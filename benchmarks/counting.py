@@ -27,7 +27,7 @@ def versus_gmpy2(
     target: float = 1.0,
     **options: Any,
 ) -> Workload:
-    """Inputs named n or k stay ints, as do our lists named ints; the rest get the library's type."""
+    """Inputs named n or k stay ints, as do our lists named ints; others get the library's type."""
     theirs = theirs or statement
 
     def prepare(library: str, size: int, source: Random) -> Names:
@@ -42,7 +42,9 @@ def versus_gmpy2(
         return {name: functions[name] for name in used if name in functions} | names
 
     options = {"rivals": ("gmpy2",), "onlookers": {}, "statements": {"gmpy2": theirs}} | options
-    return Workload(row, f"{statement} {note}".strip(), statement, prepare, sizes, target, **options)
+    return Workload(
+        row, f"{statement} {note}".strip(), statement, prepare, sizes, target, **options
+    )
 
 
 def log2_factorial(n: int) -> float:
@@ -160,5 +162,9 @@ WORKLOADS = [
     total("sum(xs)", ("xs",), "for x in xs: t += x"),
     total("sum(ints)", ("ints",), "for x in ints: t += x"),
     total("sumprod(xs, ys)", ("xs", "ys"), "for x, y in zip(xs, ys): t += x * y"),
-    total("sumprod(ints, more_ints)", ("ints", "more_ints"), "for x, y in zip(ints, more_ints): t += x * y"),
+    total(
+        "sumprod(ints, more_ints)",
+        ("ints", "more_ints"),
+        "for x, y in zip(ints, more_ints): t += x * y",
+    ),
 ]

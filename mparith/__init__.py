@@ -4,6 +4,8 @@ from _mparith.integer.integer import Integer
 from _mparith.integer.integer import _load_integer as _load_integer  # Pickles name it here.
 from _mparith.integer.settings import SizeLimitError, config, info, set_defaults
 
+from _mparith import publish as _publish
+
 # Everything else loads on first use, to keep importing quick.
 _SUBMODULES = ("bits", "compat", "random")
 _HOMES = {
@@ -54,6 +56,7 @@ __all__ = ["Integer", "SizeLimitError", "config", "info", "set_defaults"]
 __all__ += [name for name in _HOMES if not name.startswith("_")]
 __all__.remove("sum")  # A star import must not hide the builtin, which also adds floats and lists.
 __version__ = info()["version"]
+_publish(globals(), ["info", "set_defaults"])
 
 
 def __getattr__(name: str) -> object:
@@ -61,8 +64,10 @@ def __getattr__(name: str) -> object:
         return __import__(f"{__name__}.{name}", fromlist=["*"])
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(__import__(f"_mparith.ntheory.{_HOMES[name]}", fromlist=["*"]), name)
-    return globals()[name]
+    member = getattr(__import__(f"_mparith.ntheory.{_HOMES[name]}", fromlist=["*"]), name)
+    globals()[name] = member
+    _publish(globals(), [name])
+    return member
 
 
 def __dir__() -> list[str]:

@@ -7,7 +7,7 @@ A value or quotient outside the word raises OverflowError, a carry other than 0 
 and a zero divisor ZeroDivisionError.
 """
 
-from _mparith.bits.scalar import (
+from _mparith.words.scalar import (
     add8,
     add16,
     add32,
@@ -23,6 +23,8 @@ from _mparith.bits.scalar import (
     sub32,
     sub64,
 )
+
+from _mparith import publish as _publish
 
 __all__ = [
     "add8",
@@ -40,3 +42,4 @@ __all__ = [
     "sub32",
     "sub64",
 ]
+_publish(globals(), __all__)

@@ -66,14 +66,26 @@ shuffled = _shared.shuffled
 
 
 def seed(a: object = None) -> None:
-    """Give the module's functions the stream of default_rng(a)."""
+    """Give the module's functions the stream of default_rng(a).
+
+    >>> seed(1)
+    >>> below(1000)
+    189
+    >>> seed()
+    """
     global _state_was_chosen
     _shared.setstate(default_rng(a).getstate())
     _state_was_chosen = a is not None
 
 
 def setstate(state: tuple[int, object]) -> None:
-    """Put the module's functions back in a state that getstate gave."""
+    """Put the module's functions back in a state that getstate gave.
+
+    >>> setstate(default_rng(1).getstate())
+    >>> below(1000)
+    189
+    >>> seed()
+    """
     global _state_was_chosen
     _shared.setstate(state)
     _state_was_chosen = True

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from mparith import Integer
 
+SANITIZED = "asan" in os.environ.get("LD_PRELOAD", "")
+
 B = 2**64
 EDGE_LIMBS = [0, 1, B // 2 - 1, B // 2, B - 2, B - 1]
 

@@ -111,9 +111,8 @@ from _mparith.compat.pseudoprimes import (
     lucasv_mod,
 )
 from _mparith.compat.types import mpq, mpz
-from _mparith.ntheory.roots import is_power, is_square
-from _mparith.ntheory.symbols import kronecker
 
+from _mparith import publish as _publish
 from _mparith.compat.extras import (
     from_binary,
     mpz_random,
@@ -125,6 +124,7 @@ from _mparith.compat.extras import (
     unpack,
 )
 from mparith import __version__ as _mparith_version
+from mparith import is_power, is_square, kronecker
 
 __all__ = [
     "add",
@@ -271,6 +271,9 @@ def mp_limbsize() -> int:
     64
     """
     return 64
+
+
+_publish(globals(), __all__)
 
 
 def __getattr__(name: str) -> object:

@@ -1,1 +1,8 @@
 """The private compiled core of mparith. Import `mparith` instead."""
+
+
+def publish(namespace: dict[str, object], names: list[str]) -> None:
+    """Make these functions report the public module, so that a pickle of one names it there."""
+    for member in map(namespace.get, names):
+        if member.__module__.startswith("_mparith."):
+            member.__module__ = str(namespace["__name__"])

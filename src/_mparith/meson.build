@@ -8,6 +8,7 @@ py.extension_module('pauses', 'pauses.pyx', subdir: '_mparith', install: true)
 
 subdir('bits')
 subdir('kernels')
+subdir('words')
 subdir('limbs')
 subdir('integer')
 subdir('ntheory')

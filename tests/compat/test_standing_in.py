@@ -53,6 +53,11 @@ def test_floats_stand_for_mpfr():
         ours.add(1.5, 1)
 
 
+def test_the_collector_looks_for_no_header_on_a_value():
+    has_header = 1 << 14  # Py_TPFLAGS_HAVE_GC
+    assert not (ours.mpz.__flags__ | ours.mpq.__flags__) & has_header
+
+
 def test_an_mpz_is_not_a_sequence():
     with pytest.raises(TypeError):
         iter(ours.mpz(5))

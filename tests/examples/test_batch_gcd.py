@@ -43,7 +43,9 @@ def test_the_program(monkeypatch, capsys, tmp_path):
     assert lines and summary.startswith(f"500 moduli: {len(lines)} factored")
 
 
-@pytest.mark.parametrize("text, cause", [("f\nxyz", "line 2"), ("0", "at least 2"), (None, "moduli")])
+@pytest.mark.parametrize(
+    "text, cause", [("f\nxyz", "line 2"), ("0", "at least 2"), (None, "moduli")]
+)
 def test_the_program_explains_a_bad_file(text, cause, monkeypatch, capsys, tmp_path):
     if text:
         (tmp_path / "moduli").write_text(text)

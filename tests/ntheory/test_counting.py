@@ -22,7 +22,14 @@ def test_every_small_argument(function, any_thresholds):
 
 @pytest.mark.parametrize("function", TWINS)
 def test_large_arguments(function):
-    for n in [*SIEVE_EDGES, 257**2, 3**11, *around(2**17), *range(6620, 6630), *range(13245, 13252)]:
+    for n in [
+        *SIEVE_EDGES,
+        257**2,
+        3**11,
+        *around(2**17),
+        *range(6620, 6630),
+        *range(13245, 13252),
+    ]:
         assert function(n) == int(TWINS[function](n))
 
 

@@ -40,7 +40,18 @@ def test_log_agrees_with_math(x, base):
 
 def test_log_at_the_edges_of_floats():
     ties = [2**1024 - 2**970 + offset for offset in (-1, 0, 1)]
-    for x in [*EDGES, *ties, 2**1024, 10**5000, 0.5, -1.0, math.inf, Fraction(1, 3), Decimal(2), ""]:
+    for x in [
+        *EDGES,
+        *ties,
+        2**1024,
+        10**5000,
+        0.5,
+        -1.0,
+        math.inf,
+        Fraction(1, 3),
+        Decimal(2),
+        "",
+    ]:
         assert outcome(log, x) == outcome(math.log, x)
         assert outcome(log, 10, x) == outcome(math.log, 10, x)
     assert log(10**400, base=math.e) == log(10**400)

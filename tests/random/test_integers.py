@@ -246,7 +246,7 @@ def read_only():
         ({"low": 5, "dtype": float}, TypeError, "not float64"),
         ({"low": 5, "dtype": ">i4"}, TypeError, "native"),
         ({"low": 5, "size": -1}, ValueError, "negative"),
-        ({"low": 5, "size": 2**57}, MemoryError, "allocate"),
+        ({"low": 5, "size": 2**57}, OverflowError, "max_bits"),
         ({"low": [[5], [6]], "size": 2}, ValueError, "broadcast"),
         ({"low": 5, "out": [0]}, TypeError, "NumPy array"),
         ({"low": 5, "out": read_only()}, ValueError, "read-only"),

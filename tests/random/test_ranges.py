@@ -162,9 +162,9 @@ def test_a_draw_is_an_integer_only_when_a_bound_is_one():
         ("getrandbits", [2**63 - 1], SizeLimitError, "max_bits"),
         ("getrandbits", [B], SizeLimitError, "max_bits"),
         ("randbytes", [-1], ValueError, "negative"),
-        ("randbytes", [2**60], MemoryError, None),
+        ("randbytes", [2**60], OverflowError, "max_bits"),
         ("go_perm", [-1], ValueError, "negative"),
-        ("go_perm", [B], OverflowError, "too large"),
+        ("go_perm", [B], OverflowError, "max_bits"),
     ],
 )
 def test_bad_arguments_take_no_word(method, arguments, error, cause):

@@ -2,7 +2,9 @@
 from _mparith.bits.word cimport limb
 from _mparith.compat.bit_access cimport as_count, power_of_two
 from _mparith.compat.types cimport as_mpz, mpq_family, mpz_kind
-from _mparith.integer.arithmetic cimport add as add_views, divide_with_remainder, floor_divide, modulo
+from _mparith.integer.arithmetic cimport (
+    add as add_views, divide_with_remainder, floor_divide, modulo,
+)
 from _mparith.integer.bitwise cimport shift_right_by
 from _mparith.integer.layout cimport View, length, limbs_of, negated, number_of, type_of, view_of
 from _mparith.integer.pyint cimport Operand, read_index
@@ -33,7 +35,8 @@ cdef object divide(object x, object y, Rounding rounding, Wanted wanted):
     # Rounding x / y up is rounding x / -y down, with the same remainder.
     cdef Operand a, b
     _keep_x, _keep_y = read_index(x, &a), read_index(y, &b)
-    cdef bint up = rounding == CEILING or rounding == TOWARD_ZERO and (a.view.size ^ b.view.size) < 0
+    cdef bint signs_differ = (a.view.size ^ b.view.size) < 0
+    cdef bint up = rounding == CEILING or rounding == TOWARD_ZERO and signs_differ
     cdef View divisor = negated(b.view) if up else b.view
     if wanted == QUOTIENT:
         return flip_sign(floor_divide(mpz_kind, a.view, divisor), up)
@@ -241,7 +244,7 @@ cdef object exact(object x):
         return as_mpz(x)
     if hasattr(type(x), "denominator"):
         return construct(mpq_family, x, None)
-    raise TypeError(f"without mpfr, this takes integers and rational numbers, not {type(x).__name__}")
+    raise TypeError(f"without mpfr, this takes integers and rationals, not {type(x).__name__}")
 
 
 def add(x: Exact, y: Exact, /) -> mpz | mpq:

@@ -132,7 +132,8 @@ def bit_scan1(x: SupportsIndex, n: SupportsIndex = 0, /) -> int | None:
 cdef bint rounds_up(View x, int64_t dropped, bint negative, Py_UCS4 mode) noexcept:
     # Whether the magnitude x grows as its low bits go. Needs x != 0 and dropped > 0.
     if mode == "n":
-        return bit_at(x, dropped - 1) and (bit_at(x, dropped) or low_zero_bits(x.limbs) < dropped - 1)
+        return bit_at(x, dropped - 1) and (bit_at(x, dropped)
+                                           or low_zero_bits(x.limbs) < dropped - 1)
     if mode == "u" or mode == ("f" if negative else "c"):
         return low_zero_bits(x.limbs) < dropped
     return False
@@ -159,7 +160,9 @@ cdef tuple rounded(object sign, View x, object exponent, int64_t bits, int64_t d
         limbs_of(odd)[0] |= 1
         if view_of(odd).size == 0:
             odd = from_word(mpz_kind, 1, False)
-    return sign, odd, exponent + <int64_t>shift if shift else exponent, max(bits - <int64_t>shift, 1)
+    if shift:
+        exponent = exponent + <int64_t>shift
+    return sign, odd, exponent, max(bits - <int64_t>shift, 1)
 
 
 def _mpmath_normalize(sign: int, man: mpz, exp: int, bc: int, prec: int, rnd: str, /) -> tuple:

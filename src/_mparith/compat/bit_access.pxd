@@ -4,7 +4,9 @@ from cpython.long cimport PyLong_CheckExact
 from _mparith.bits.word cimport limb, trailing_zeros
 from _mparith.integer.arithmetic cimport add
 from _mparith.integer.bitwise cimport shift_left_by
-from _mparith.integer.layout cimport Kind, View, int_digits, int_length, int_negative, length, view_of
+from _mparith.integer.layout cimport (
+    Kind, View, int_digits, int_length, int_negative, length, view_of,
+)
 from _mparith.integer.pyint cimport Operand, read_index
 from _mparith.integer.storage cimport from_view
 from _mparith.limbs.linear cimport low_zero_bits

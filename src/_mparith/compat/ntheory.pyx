@@ -271,7 +271,7 @@ def multi_fac(n: SupportsIndex, m: SupportsIndex, /) -> mpz:
     cdef limb top = as_count(n), step = as_count(m) or max(top, <limb>1)
     if step <= 2:
         return fac(top) if step == 1 else double_fac(top)
-    check_limit(<object>(top // step) * max(word_bits(top) - 3, 0))  # The mean term is over top / e.
+    check_limit(<object>(top // step) * max(word_bits(top) - 3, 0))  # Terms average over top / e.
     return adopted(totals.prod(range(top, 0, -<object>step)))
 
 

@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 from _mparith.bits.contract cimport likely
 from _mparith.compat.bit_access cimport CLEAR, FLIP, SET, as_count, bit_at, change_bit, scan
 from _mparith.integer.kinds cimport make_kind
-from _mparith.integer.layout cimport View, length, limbs_of
+from _mparith.integer.layout cimport length, limbs_of
 from _mparith.integer.operators cimport Slots
 from _mparith.integer.pyint cimport from_int
 from _mparith.integer.storage cimport from_word, integer_kind
@@ -34,8 +34,12 @@ cdef extern from "cpython.h":
 cdef extern from "Python.h":
     ctypedef struct Sequence "PyTypeObject":
         void *tp_as_sequence
+    ctypedef struct Collected "PyTypeObject":
+        unsigned long tp_flags
+    const unsigned long Py_TPFLAGS_HAVE_GC
     Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
-    object PyObject_Vectorcall(object function, PyObject *const *arguments, size_t count, PyObject *names)
+    object PyObject_Vectorcall(object function, PyObject *const *arguments, size_t count,
+                               PyObject *names)
     object PyVectorcall_Call(object function, object arguments, PyObject *keywords)
 
 
@@ -294,7 +298,8 @@ def _mpz(n: object = 0, /, base: object = None) -> mpz:
     return as_mpz(text.parse_integer(n, base))
 
 
-cdef object call_mpz(object cls, PyObject *const *arguments, size_t count_and_flags, PyObject *names):
+cdef object call_mpz(object cls, PyObject *const *arguments, size_t count_and_flags,
+                     PyObject *names):
     cdef Py_ssize_t count = PyVectorcall_NARGS(count_and_flags)
     if likely(count == 1 and not names):
         if likely(PyLong_CheckExact(<object>arguments[0])):
@@ -313,7 +318,8 @@ def _mpq_from_text(n: object, /, base: SupportsIndex = 10) -> mpq:
     return mpq(*text.parse_rational(n, PyNumber_Index(base)))
 
 
-cdef object call_mpq(object cls, PyObject *const *arguments, size_t count_and_flags, PyObject *names):
+cdef object call_mpq(object cls, PyObject *const *arguments, size_t count_and_flags,
+                     PyObject *names):
     cdef Py_ssize_t count = PyVectorcall_NARGS(count_and_flags)
     if count and isinstance(<object>arguments[0], (str, bytes)):
         return PyObject_Vectorcall(_mpq_from_text, arguments, count, names)
@@ -332,3 +338,7 @@ mpz_kind = <Kind *>mpz
 
 mpq_family = make_family(mpq, "mparith.compat.gmpy2.mpq", mpz_kind)
 (<Slots *>mpq).tp_new, (<Slots *>mpq).tp_vectorcall = new_by_calling, call_mpq
+
+# Cython assumes that an extern base class has a header for the garbage collector. Ours have none.
+(<Collected *>mpz).tp_flags &= ~Py_TPFLAGS_HAVE_GC
+(<Collected *>mpq).tp_flags &= ~Py_TPFLAGS_HAVE_GC

@@ -30,10 +30,17 @@ cdef extern from "Python.h" nogil:
 ctypedef int (*Unchecked)() noexcept nogil
 
 # Retaking the GIL can wait a switch interval, 5 ms by default, so it must not happen too often.
-cdef double SIGNAL_CHECK_SECONDS = 0.025
+cdef double signal_check_seconds = 0.025
 
 # Looked up now, since nothing can be imported while the interpreter shuts down.
 cdef object main_ident = getattr(_thread, "_get_main_thread_ident", None)
+
+
+def check_signals_every(double seconds) -> float:
+    """For tests: set that interval, and return what it was."""
+    global signal_check_seconds
+    before, signal_check_seconds = signal_check_seconds, seconds
+    return before
 
 
 cdef double now() noexcept nogil:
@@ -52,7 +59,7 @@ cdef bint interrupted(Context *context) noexcept nogil:
         # Checking now serves a loop of calls that each end before their first timed check.
         if main < 0 or PyErr_CheckSignals() < 0:
             return True
-        call.next_signal_check = now() + SIGNAL_CHECK_SECONDS if main else INFINITY
+        call.next_signal_check = now() + signal_check_seconds if main else INFINITY
         call.released = PyEval_SaveThread()
         return False
     if now() < call.next_signal_check:
@@ -60,7 +67,7 @@ cdef bint interrupted(Context *context) noexcept nogil:
     PyEval_RestoreThread(call.released)
     raised = PyErr_CheckSignals() < 0
     call.released = PyEval_SaveThread()
-    call.next_signal_check = now() + SIGNAL_CHECK_SECONDS
+    call.next_signal_check = now() + signal_check_seconds
     return raised
 
 

@@ -6,7 +6,7 @@ from numbers import Integral
 from _mparith.bits.word cimport limb
 from _mparith.integer.formatting cimport format_number
 from _mparith.integer.kinds cimport make_kind
-from _mparith.integer.layout cimport View, length, negated, view_of
+from _mparith.integer.layout cimport View, length as limb_count, negated, view_of
 from _mparith.integer.octets cimport bytes_needed, from_bytes, to_bytes
 from _mparith.integer.powers cimport round_to_tens
 from _mparith.integer.pyint cimport Operand, read_index, to_int
@@ -84,7 +84,7 @@ Integer(1162523670191533212890625)
         """
         cdef View x = view_of(self)
         cdef Py_ssize_t i, count = 0
-        for i in range(length(x)):
+        for i in range(limb_count(x)):
             count += count_ones(x.limbs[i])
             pace(i)
         return count

@@ -28,7 +28,8 @@ cdef extern from "Python.h":
     int PyType_Ready(Slots *slots) except -1
     Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
     Py_ssize_t PyNumber_AsSsize_t(object x, PyObject *clamp_if_null) except? -1
-    object PyObject_Vectorcall(object function, PyObject *const *arguments, size_t count, PyObject *names)
+    object PyObject_Vectorcall(object function, PyObject *const *arguments, size_t count,
+                               PyObject *names)
 
 cdef object MISSING = object()
 
@@ -78,7 +79,8 @@ cdef object construct(Kind *kind, object x, object base):
     return convert(kind, x) if base is MISSING else parse(kind, x, base)
 
 
-cdef object call_slot(object cls, PyObject *const *arguments, size_t count_and_flags, PyObject *names):
+cdef object call_slot(object cls, PyObject *const *arguments, size_t count_and_flags,
+                      PyObject *names):
     # Python calls this for a kind, and new_slot for a subclass.
     cdef Py_ssize_t count = PyVectorcall_NARGS(count_and_flags)
     if likely(count == 1 and not names):

@@ -278,12 +278,13 @@ cdef PyNumberMethods methods
 
 
 cdef void set_operators(Slots *slots) noexcept:
-    methods.nb_add, methods.nb_subtract, methods.nb_multiply = add_slot, subtract_slot, multiply_slot
+    methods.nb_add, methods.nb_subtract = add_slot, subtract_slot
+    methods.nb_multiply, methods.nb_power = multiply_slot, power_slot
     methods.nb_floor_divide, methods.nb_remainder = floor_divide_slot, remainder_slot
     methods.nb_divmod, methods.nb_true_divide = divmod_slot, true_divide_slot
     methods.nb_lshift, methods.nb_rshift = shift_left_slot, shift_right_slot
     methods.nb_and, methods.nb_or, methods.nb_xor = and_slot, or_slot, xor_slot
-    methods.nb_power, methods.nb_invert, methods.nb_absolute = power_slot, invert_slot, absolute_slot
+    methods.nb_invert, methods.nb_absolute = invert_slot, absolute_slot
     methods.nb_negative, methods.nb_positive = negative_slot, positive_slot
     methods.nb_int = methods.nb_index = int_slot
     methods.nb_float, methods.nb_bool = float_slot, bool_slot

@@ -18,7 +18,12 @@ cdef int MOST_THREADS = 1024
 
 
 class SizeLimitError(OverflowError):
-    """A result would have more than `max_bits` bits."""
+    """A result would have more than `max_bits` bits.
+
+    >>> Integer(1) << 2**54  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    mparith.SizeLimitError: the result needs at least 18,014,398,509,481,985 bits, ...
+    """
 
     __module__ = "mparith"
 
@@ -88,16 +93,18 @@ cdef Py_ssize_t whole_limbs(object max_bits) except -1:
 
 @cython.final
 cdef class config:
-    """Change settings inside a `with` block, for this thread or task alone.
+    """config(*, max_bits=None, threads=None)
+--
 
-    `max_bits` is the size above which a result is refused with SizeLimitError, and `threads` is
-    the most that one call may use. A setting left as None keeps its value.
+Change settings inside a `with` block, for this thread or task alone.
 
-    >>> with config(max_bits=1000):
-    ...     info()["max_bits"]
-    1000
-    """
+`max_bits` is the size above which a result is refused with SizeLimitError, and `threads` is the
+most that one call may use. A setting left as None keeps its value.
 
+>>> with config(max_bits=1000):
+...     info()["max_bits"]
+1000
+"""
     cdef object max_bits, threads
 
     def __init__(self, *, max_bits: int | None = None, threads: int | None = None) -> None:

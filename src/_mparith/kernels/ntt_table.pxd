@@ -32,7 +32,7 @@ cdef struct Field:
     Roots inverse
 
 cdef struct Garner:
-    # Digit i of the mixed-radix form is weights[i][i] * residue i plus each weights[i][j] * digit j.
+    # Mixed-radix digit i is weights[i][i] * residue i plus each weights[i][j] * digit j.
     int primes
     double p[MOST_PRIMES]
     double weights[MOST_PRIMES][MOST_PRIMES]

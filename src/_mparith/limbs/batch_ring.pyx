@@ -65,7 +65,8 @@ cdef Status make_batch_ring(Context *context, BatchRing *batch, const Ring *ring
         digits += DIGITS_PER_STRIP
         bits = lane_kernels.digit_bits(digits)
     if bits:
-        batch.lanes, batch.digits, batch.size = lane_kernels.lanes, digits, lane_kernels.lanes * digits
+        batch.lanes, batch.digits = lane_kernels.lanes, digits
+        batch.size = batch.lanes * digits
         batch.modulus.digits, batch.modulus.digit_bits = digits, bits
         batch.work = 2 * digits * digits + 50
         if spread_over_lanes(context, batch):

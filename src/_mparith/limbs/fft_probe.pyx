@@ -60,6 +60,6 @@ def unrounded(bint wraps, int index, bytes x, bytes y) -> bytes:
     if not (0 < xn < plan.limbs and 0 < yn < plan.limbs):
         raise ValueError("an operand does not fit the plan")
     open_context(&context, NULL, 0, never_interrupted)
-    return copy_and_close(&context,
-                          fft_unrounded(&context, plan, <limb *><char *>x, xn, <limb *><char *>y, yn),
+    points = fft_unrounded(&context, plan, <limb *><char *>x, xn, <limb *><char *>y, yn)
+    return copy_and_close(&context, points,
                           2 * (plan.rows * ROW_STRIDE if plan.rows else plan.points))

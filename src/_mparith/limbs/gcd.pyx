@@ -9,12 +9,12 @@ from _mparith.kernels.table cimport WordMatrix
 from _mparith.limbs.cofactors cimport Matrix, open_matrix
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
 from _mparith.limbs.divide cimport remainder
-from _mparith.limbs.divide_short cimport remainder_1
 from _mparith.limbs.half_gcd cimport reduce_by_top
 from _mparith.limbs.lehmer cimport Pair, lehmer
 from _mparith.limbs.linear cimport compare_n, copy, copy_padded
 from _mparith.limbs.thresholds cimport thresholds
 from _mparith.limbs.word_euclid cimport finish_words
+from _mparith.limbs.word_remainder cimport word_remainder
 
 
 cdef inline limb odd_gcd(limb a, limb b) noexcept nogil:
@@ -71,7 +71,8 @@ cdef Status reduce_pair(Context *context, Pair *pair, Matrix *m, Py_ssize_t targ
     # Until the pair has at most `target` limbs, or Euclid's algorithm is over.
     cdef bint extended = m.first_row < 2
     cdef Py_ssize_t before = pair.n + 1
-    while before > pair.n >= (thresholds.recursive_gcdext if extended else thresholds.recursive_gcd):
+    while before > pair.n >= (thresholds.recursive_gcdext if extended
+                              else thresholds.recursive_gcd):
         before = pair.n
         # A cofactor makes each round dearer, so take longer strides then.
         if (reduce_by_top(context, pair, m, before // 3 if extended else before // 2)
@@ -82,8 +83,11 @@ cdef Status reduce_pair(Context *context, Pair *pair, Matrix *m, Py_ssize_t targ
 
 cdef Status gcd(Context *context, limb *g, limb *s, bint *negative, const limb *a, Py_ssize_t an,
                 const limb *b, Py_ssize_t bn) noexcept nogil:
+    cdef limb rest
     if bn == 1:
-        gcd_of_words(g, s, negative, remainder_1(a, an, b[0]) if an > 1 else a[0] if an else 0, b[0])
+        if word_remainder(context, &rest, a, an, b[0]):
+            return FAILED
+        gcd_of_words(g, s, negative, rest, b[0])
         return OK
     cdef Mark mark = context.scratch
     cdef Matrix m

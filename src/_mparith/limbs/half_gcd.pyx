@@ -22,7 +22,8 @@ cdef Status half_gcd(Context *context, Pair *pair, Matrix *m) noexcept nogil:
         if reduce_by_top(context, pair, m, n // 2) or lehmer(context, pair, m, floor, halfway):
             return FAILED
         # This many skipped limbs put the inner floor exactly at ours.
-        if floor + 2 < pair.n <= halfway and reduce_by_top(context, pair, m, 2 * floor - pair.n + 1):
+        if (floor + 2 < pair.n <= halfway
+                and reduce_by_top(context, pair, m, 2 * floor - pair.n + 1)):
             return FAILED
     return lehmer(context, pair, m, floor, 0)
 

@@ -15,12 +15,12 @@ from _mparith.kernels.table cimport WordMatrix
 from _mparith.limbs.cofactors cimport Matrix, is_identity, open_matrix
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.divide cimport divide, remainder
-from _mparith.limbs.divide_short cimport remainder_1
 from _mparith.limbs.half_gcd cimport reduce_by_top
 from _mparith.limbs.lehmer cimport Pair, trim_pair
 from _mparith.limbs.linear cimport add_n, clear, compare_n, copy, copy_padded, trimmed
 from _mparith.limbs.thresholds cimport thresholds
 from _mparith.limbs.word_euclid cimport cross, top_limbs
+from _mparith.limbs.word_remainder cimport word_remainder
 
 
 cdef struct Steps:
@@ -166,13 +166,18 @@ cdef Status run_euclid(Context *context, Pair *pair, Steps *steps) noexcept nogi
 cdef Status jacobi(Context *context, int *symbol, const limb *a, Py_ssize_t an,
                    const limb *b, Py_ssize_t bn) noexcept nogil:
     cdef int twos
+    cdef limb rest
     an = trimmed(a, an)
     if an == 0 or bn == 1:
-        symbol[0] = jacobi_of_words(remainder_1(a, an, b[0]), b[0]) if an else bn == 1 == b[0]
+        if word_remainder(context, &rest, a, an, b[0]):
+            return FAILED
+        symbol[0] = jacobi_of_words(rest % b[0], b[0]) if an else bn == 1 == b[0]
         return OK
     if an == 1:
         twos = trailing_zeros(a[0])
-        symbol[0] = jacobi_of_words(remainder_1(b, bn, a[0] >> twos), a[0] >> twos)
+        if word_remainder(context, &rest, b, bn, a[0] >> twos):
+            return FAILED
+        symbol[0] = jacobi_of_words(rest, a[0] >> twos)
         symbol[0] *= 1 - 2 * <int>(flip_for_twos(twos, b[0]) ^ flip_for_swap(a[0] >> twos, b[0]))
         return OK
 

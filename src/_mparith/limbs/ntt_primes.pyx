@@ -70,7 +70,8 @@ cdef (double, double) row_roots(int prime, const Shape *shape, Py_ssize_t row) n
                               row >> levels, p)
         for bit in range(levels):
             if row >> bit & 1:
-                root[inverse] = times(root[inverse], unit_roots[prime][inverse][0][depth + bit + 1], p)
+                root[inverse] = times(root[inverse], unit_roots[prime][inverse][0][depth + bit + 1],
+                                      p)
     return centered(root[0], p), centered(root[1], p)
 
 

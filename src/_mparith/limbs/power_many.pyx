@@ -77,7 +77,8 @@ cdef Status fill_windows(const Job *job, Worker *worker) noexcept nogil:
     for i in range(batch.lanes):
         base = job.powers[min(worker.first + i, job.count - 1)].base
         put_residue(batch, table + size, i, base.limbs, base.n)
-    if fill_with_one(worker.context, batch, table) or enter_batch(worker.context, batch, table + size):
+    if (fill_with_one(worker.context, batch, table)
+            or enter_batch(worker.context, batch, table + size)):
         return FAILED
     for i in range(2, 1 << job.width):
         if batch_multiply(worker.context, batch, table + i * size, table + i // 2 * size,
@@ -232,7 +233,8 @@ cdef Status power_many(Context *context, limb *z, const Power *powers, Py_ssize_
     cdef bint one_base = count >= FEWEST_FOR_COMB
     for i in range(count):
         one_base &= powers[i].base.limbs == powers[0].base.limbs
-    job.width = index_width(bits, batches if one_base else 1, batch.digits if one_base else batch.size)
+    job.width = index_width(bits, batches if one_base else 1,
+                            batch.digits if one_base else batch.size)
     if one_base:
         job.comb_steps = (bits + job.width - 1) // job.width
         if make_comb(context, &job, &batch):

@@ -9,7 +9,6 @@ from libc.math cimport sqrt
 
 from _mparith.bits.word cimport add64, mul64, word_bits
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
-from _mparith.limbs.divide_short cimport remainder_1
 from _mparith.limbs.linear cimport (
     add_1, add_n, bit_length, bits_at, clear, compare, copy, copy_padded, low_zero_bits, sub_1,
     trimmed,
@@ -20,6 +19,7 @@ from _mparith.limbs.sieve cimport Sieve, next_batch
 from _mparith.limbs.small_primes cimport SMALL_PRIME_BITS, first_primes, small_primes
 from _mparith.limbs.square_root cimport square_root
 from _mparith.limbs.valuation cimport remove_factor
+from _mparith.limbs.word_remainder cimport word_remainder
 
 
 cdef enum:
@@ -161,16 +161,17 @@ cdef Status least_multiplicity(Context *context, int64_t *count, const limb *x, 
             modulus, group = modulus * primes[group], group + 1
         if not group:
             return OK
-        if charge(context, 2 * xn):
+        if word_remainder(context, &rest, x, xn, modulus):
             return FAILED
-        rest = remainder_1(x, xn, modulus) if xn > 1 else x[0]
         for i in range(group):
             if rest % primes[i] == 0:
                 p = primes[i]
                 break
         primes += group
     count[0] = 1
-    if remainder_1(x, xn, p * p):
+    if word_remainder(context, &rest, x, xn, p * p):
+        return FAILED
+    if rest % (p * p):
         return OK
     cdef limb *cofactor = take(context, xn)
     if not cofactor:

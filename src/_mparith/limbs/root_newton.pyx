@@ -152,7 +152,8 @@ cdef Status approximate_root(Context *context, limb *y, const limb *x, Py_ssize_
         y1, y0 = first_step(y1, x1, x0, n)
     cdef limb start[3]
     shift = unit & 63
-    start[0], start[1], start[2] = y0 << shift, funnel_left(y1, y0, shift), funnel_left(0, y1, shift)
+    start[0], start[1] = y0 << shift, funnel_left(y1, y0, shift)
+    start[2] = funnel_left(0, y1, shift)
     cdef Float root = Float(&start[0], 3, (unit >> 6) - 1)
     cdef Mark mark = context.scratch
     if not rough_will_do and refine(context, &root, Float(x, xn, 0), n, top + 1 + GUARD_BITS):

@@ -177,7 +177,8 @@ cdef Status square_root(Context *context, limb *s, limb *r, const limb *x,
     cdef limb dropped = s[0] & ((<limb>1 << root_bits) - 1)
     if r:
         # Dropping d from the root adds 2sd - d**2 to the remainder; the shift removes the d**2.
-        scaled[n + 1] = add_1(scaled + n, scaled + n, 1, kernels.addmul_1(scaled, s, n, 2 * dropped))
+        scaled[n + 1] = add_1(scaled + n, scaled + n, 1,
+                              kernels.addmul_1(scaled, s, n, 2 * dropped))
         shift_right(scaled, scaled + odd, n + 2 - odd, bits)
         copy(r, scaled, n + 1)
     shift_right(s, s, n, root_bits)

@@ -2,16 +2,14 @@
 from libc.string cimport memset
 
 from _mparith.bits.word cimport LIMB_MAX, mul64
-from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release
-from _mparith.limbs.divide cimport remainder
-from _mparith.limbs.divide_short cimport remainder_1
+from _mparith.limbs.context cimport FAILED, OK, Mark, release
 from _mparith.limbs.reciprocal cimport odd_inverse
 from _mparith.limbs.sieve cimport Sieve, next_batch, open_sieve
 from _mparith.limbs.small_primes cimport SMALL_PRIME_COUNT, first_primes, small_primes
+from _mparith.limbs.word_remainder cimport word_remainder
 
 
 cdef enum:
-    UNBROKEN_PASS = 1 << 16  # limbs that may be divided without a poll
     TABLE_END = 1 << SMALL_PRIME_BITS
 
 cdef struct Trials:
@@ -54,14 +52,6 @@ cdef bint word_has_factor(limb x, limb bound) noexcept nogil:
             return True
         trial += 1
     return False
-
-
-cdef inline Status word_remainder(Context *context, limb *rest, const limb *x, Py_ssize_t n,
-                                  limb d) noexcept nogil:
-    if n > UNBROKEN_PASS:
-        return remainder(context, rest, x, n, &d, 1)
-    rest[0] = x[0] if n == 1 else remainder_1(x, n, d)
-    return charge(context, 50 + 4 * n)
 
 
 cdef Status open_trials(Context *context, Trials *trials, limb start, limb stop) noexcept nogil:

@@ -7,7 +7,9 @@ from _mparith.integer cimport arithmetic
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport length, limbs_of, magnitude, view_of
 from _mparith.integer.pyint cimport Operand, as_integer, read_index
-from _mparith.integer.storage cimport allocate, finish, from_limbs, from_view, from_word, integer_kind
+from _mparith.integer.storage cimport (
+    allocate, finish, from_limbs, from_view, from_word, integer_kind,
+)
 from _mparith.limbs cimport gcd as euclid
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport divide

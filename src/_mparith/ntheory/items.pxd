@@ -19,7 +19,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport strcmp
 
 from _mparith.bits.contract cimport likely, unlikely
-from _mparith.bits.ndarray cimport data_of
+from _mparith.ndarray cimport data_of
 from _mparith.bits.word cimport limb
 from _mparith.integer.layout cimport (
     Number, View, length, limbs_of, number_of, steal, type_of, view_of,
@@ -107,7 +107,8 @@ cdef inline void read_element(Items *items) noexcept:
 cdef inline Py_ssize_t upcoming(Items *items, PyObject ***run) noexcept:
     # Lend the next items of a SEQUENCE, until Python code runs, and return how many.
     # LOOK_AHEAD more follow them. Tell `skip` how many were used.
-    cdef Py_ssize_t count = PySequence_Fast_GET_SIZE(<object>items.source) - items.count - LOOK_AHEAD
+    cdef Py_ssize_t count = PySequence_Fast_GET_SIZE(<object>items.source) - items.count
+    count -= LOOK_AHEAD
     if count <= 0:
         return 0
     run[0] = PySequence_Fast_ITEMS(<object>items.source) + items.count

@@ -90,7 +90,7 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
 [Integer(164), Integer(246), Integer(939)]
 """
 
-    cdef readonly object modulus
+    cdef object m
     """The modulus m."""
     cdef Context keeper  # owns the memory behind the next two
     cdef Ring ring
@@ -98,8 +98,8 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
 
     def __cinit__(self, m: SupportsIndex, /) -> None:
         cdef Call call
-        self.modulus = own_copy(m)
-        cdef View value = view_of(self.modulus)
+        self.m = own_copy(m)
+        cdef View value = view_of(self.m)
         if value.size <= 0:
             raise ValueError("the modulus must be positive")
         end(&call, precompute(begin(&call), &self.keeper, &self.ring, &self.divisor, value))
@@ -108,16 +108,16 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
         close_context(&self.keeper)
 
     def __repr__(self) -> str:
-        return f"Modulus({self.modulus})"
+        return f"Modulus({self.m})"
 
     def __eq__(self, other: object) -> bool:
-        return self.modulus == other.modulus if isinstance(other, Modulus) else NotImplemented
+        return self.m == (<Modulus>other).m if isinstance(other, Modulus) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self.modulus)
+        return hash(self.m)
 
     def __reduce__(self) -> tuple[type, tuple[Integer]]:
-        return Modulus, (self.modulus,)
+        return Modulus, (self.m,)
 
     cdef object residue_of(self, object x):
         cdef Operand a
@@ -133,6 +133,15 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
         z = allocate(integer_kind, self.ring.n)
         end(&call, product_residue(begin(&call), limbs_of(z), x, y, &self.divisor))
         return finish(z, self.ring.n, False)
+
+    @property
+    def modulus(self) -> Integer:
+        """m itself.
+
+        >>> Modulus(7).modulus
+        Integer(7)
+        """
+        return self.m
 
     def reduce(self, x: SupportsIndex, /) -> Integer:
         """Return x % m.
@@ -160,7 +169,7 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
         """
         cdef Operand x, e
         _keep_base, _keep_exponent = read_index(base, &x), read_index(exponent, &e)
-        return power_mod_with(integer_kind, x.view, e.view, view_of(self.modulus), &self.ring)
+        return power_mod_with(integer_kind, x.view, e.view, view_of(self.m), &self.ring)
 
     def invert(self, x: SupportsIndex, /) -> Integer:
         """Return pow(x, -1, m). If there is no such inverse, raise ValueError.
@@ -170,7 +179,7 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
         """
         cdef Operand a
         _keep_alive = read_index(x, &a)
-        return inverse(integer_kind, a.view, view_of(self.modulus))
+        return inverse(integer_kind, a.view, view_of(self.m))
 
     def invert_many(self, values: Iterable[SupportsIndex], /) -> list[Integer]:
         """Return the inverse of each value, for the price of one inversion and three products each.
@@ -189,7 +198,7 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
             prefixes.append(running)
             running = self.product_of(view_of(running), view_of(residues[len(residues) - 1]))
         try:
-            running = inverse(integer_kind, view_of(running), view_of(self.modulus))
+            running = inverse(integer_kind, view_of(running), view_of(self.m))
         except ValueError:
             raise not_invertible(f"values[{self.last_invertible(prefixes)}]") from None
         for i in range(len(residues) - 1, -1, -1):
@@ -202,7 +211,7 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
         cdef Py_ssize_t low = 0, high = len(prefixes), middle
         while high - low > 1:
             middle = (low + high) // 2
-            if gcd(prefixes[middle], self.modulus) == 1:
+            if gcd(prefixes[middle], self.m) == 1:
                 low = middle
             else:
                 high = middle
@@ -235,10 +244,10 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
             pace_objects(i)
             if view_of(es[i]).size < 0:
                 try:
-                    xs[i] = inverse(integer_kind, view_of(xs[i]), view_of(self.modulus))
+                    xs[i] = inverse(integer_kind, view_of(xs[i]), view_of(self.m))
                 except ValueError:
                     raise not_invertible("the base" if one_base else f"bases[{i}]") from None
-        return self.powers_of(xs, es) if xs and self.modulus != 1 else xs
+        return self.powers_of(xs, es) if xs and self.m != 1 else xs
 
     cdef list powers_of(self, list bases, list exponents):
         # The exponents' signs are ignored.

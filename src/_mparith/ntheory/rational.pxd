@@ -14,4 +14,5 @@ cdef Family *family_of(object x) noexcept
 # Rational(numerator, denominator), in any family. The denominator may be None.
 cdef object construct(Family *family, object numerator, object denominator)
 # The same, with the arguments of tp_vectorcall.
-cdef object call_slot(object cls, PyObject *const *arguments, size_t count_and_flags, PyObject *names)
+cdef object call_slot(object cls, PyObject *const *arguments, size_t count_and_flags,
+                      PyObject *names)

@@ -7,7 +7,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.float cimport PyFloat_AS_DOUBLE
 from cpython.long cimport PyLong_Check, PyLong_CheckExact
 from cpython.number cimport PyNumber_Index
-from cpython.object cimport Py_EQ, Py_GE, Py_GT, Py_LE, Py_LT, Py_NE, PyObject_RichCompare
+from cpython.object cimport Py_EQ, Py_GE, Py_GT, Py_LE, Py_NE, PyObject_RichCompare
 from cpython.ref cimport Py_INCREF
 from cpython.type cimport PyType_Modified
 from libc.math cimport isfinite
@@ -42,7 +42,8 @@ from _mparith.ntheory import rational_text
 cdef extern from "Python.h":
     object PyType_GenericAlloc(Slots *cls, Py_ssize_t n)
     Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
-    object PyObject_Vectorcall(object function, PyObject *const *arguments, size_t count, PyObject *names)
+    object PyObject_Vectorcall(object function, PyObject *const *arguments, size_t count,
+                               PyObject *names)
 
 ctypedef object (*Operation)(Family *family, Ratio *x, Ratio *y)
 
@@ -216,7 +217,8 @@ def _arguments(numerator: object = 0, denominator: object = None) -> tuple[objec
     return numerator, denominator
 
 
-cdef object call_slot(object cls, PyObject *const *arguments, size_t count_and_flags, PyObject *names):
+cdef object call_slot(object cls, PyObject *const *arguments, size_t count_and_flags,
+                      PyObject *names):
     # Python calls this for a family's own type, and new_slot for a subclass.
     cdef Py_ssize_t count = PyVectorcall_NARGS(count_and_flags)
     if likely(1 <= count <= 2 and not names):
@@ -365,7 +367,9 @@ Rational(2, 3)
     def __format__(self, spec: str, /) -> str:
         if not isinstance(spec, str):
             raise TypeError(f"__format__() argument must be str, not {type(spec).__name__}")
-        return rational_text.format_ratio(top_of(self), bottom_of(self), spec) if spec else str(self)
+        if not spec:
+            return str(self)
+        return rational_text.format_ratio(top_of(self), bottom_of(self), spec)
 
     def __complex__(self) -> complex:
         return complex(float(self))
@@ -407,7 +411,7 @@ Rational(2, 3)
         >>> Rational.from_float(0.1)
         Rational(3602879701896397, 36028797018963968)
         """
-        if not isinstance(f, (float, numbers.Integral)):
+        if not (isinstance(f, float) or isinstance(f, numbers.Integral)):
             raise TypeError(f"from_float() takes a float, not {type(f).__name__}")
         return cls(f)
 
@@ -419,7 +423,7 @@ Rational(2, 3)
         >>> Rational.from_decimal(Decimal("0.1"))
         Rational(1, 10)
         """
-        if not isinstance(dec, (Decimal, numbers.Integral)):
+        if not (isinstance(dec, Decimal) or isinstance(dec, numbers.Integral)):
             raise TypeError(f"from_decimal() takes a Decimal, not {type(dec).__name__}")
         return cls(dec)
 

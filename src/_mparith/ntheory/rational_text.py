@@ -100,6 +100,7 @@ def format_ratio(top: Any, bottom: Any, text: str) -> str:
     fill = spec["fill"] or ("0" if spec["zeros"] else " ")
     align = spec["align"] or ("=" if spec["zeros"] else ">")
     width = int(spec["width"] or 0)
+    format(Integer(0), f"{width}")  # refuses a width beyond the size limit
     if align == "=":
         # Integer knows how zeros and separators mix, which only a decimal form wants.
         room = max(width - len(sign) - len(tail), 1)

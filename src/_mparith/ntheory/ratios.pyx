@@ -20,7 +20,9 @@ from _mparith.integer.layout cimport (
 from _mparith.integer.powers cimport power
 from _mparith.integer.pyint cimport Small
 from _mparith.integer.small cimport add_small
-from _mparith.integer.storage cimport allocate, finish, from_limbs, from_view, from_word, integer_kind
+from _mparith.integer.storage cimport (
+    allocate, finish, from_limbs, from_view, from_word, integer_kind,
+)
 from _mparith.kernels.select cimport kernels
 from _mparith.kernels.table cimport WordMatrix
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take

@@ -6,7 +6,7 @@ from libc.string cimport memcpy
 
 import numpy as np
 
-from _mparith.bits.ndarray cimport checked_out, data_of, is_dense
+from _mparith.ndarray cimport checked_out, data_of, is_dense
 from _mparith.bits.word cimport LIMB_MAX, limb
 from _mparith.integer.extents cimport require_items
 from _mparith.integer.settings cimport require_bits

@@ -30,6 +30,9 @@ cdef class ChaCha8(Seeded):
 The ChaCha8 source of Go's math/rand/v2. The seed is exactly 32 bytes.
 
 For a seed of any other kind, use default_rng.
+
+>>> Generator(ChaCha8(bytes(32))).below(1000)
+673
 """
     cdef uint32_t key[8]
     cdef limb expanded[EXPANDED_WORDS]
@@ -72,7 +75,7 @@ For a seed of any other kind, use default_rng.
             target, n = target + 8 * count, n - count
 
     cdef object save(self):
-        with cython.critical_section(self), self.lock:
+        with self.lock, cython.critical_section(self):
             used, key, queue = <object>self.used, (<char *>self.key)[:KEY_BYTES], self.queue
         front = b"readbuf:" + bytes([len(queue)]) + queue if queue else b""
         return front + b"chacha8:" + used.to_bytes(8, "big") + key
@@ -90,20 +93,28 @@ For a seed of any other kind, use default_rng.
         used = int.from_bytes(data[8:16], "big")
         if used > OUTPUT_WORDS:
             raise ValueError(f"damaged ChaCha8 state: {used} words used, of a key that gives 124")
-        with cython.critical_section(self), self.lock:
+        with self.lock, cython.critical_section(self):
             self.set_key(PyBytes_AS_STRING(data) + 16)
             self.used, self.queue = used, queue
         return 0
 
     @classmethod
     def from_bytes(cls, data: bytes) -> ChaCha8:
-        """Return a source in the state that to_bytes, or Go's MarshalBinary, saved."""
+        """Return a source in the state that to_bytes, or Go's MarshalBinary, saved.
+
+        >>> ChaCha8.from_bytes(ChaCha8(bytes(32)).to_bytes()).read(4).hex()
+        'd9877ece'
+        """
         cdef ChaCha8 source = ChaCha8(bytes(KEY_BYTES))
         source.load(data)
         return source
 
     def read(self, n: int) -> bytes:
-        """Return n bytes. What is left of the last word starts the next read, as in Go."""
+        """Return n bytes. What is left of the last word starts the next read, as in Go.
+
+        >>> ChaCha8(bytes(32)).read(4).hex()
+        'd9877ece'
+        """
         cdef Py_ssize_t count = as_count(n, "the number of bytes", 8)
         result = PyBytes_FromStringAndSize(NULL, count)
         cdef char *target = PyBytes_AS_STRING(result)

@@ -20,6 +20,9 @@ cdef class SystemSource(Source):
 --
 
 Words from the operating system. It keeps no buffer, so forked processes never share any.
+
+>>> Generator(SystemSource()).below(6) in range(6)
+True
 """
 
     cdef int fill(self, void *target, Py_ssize_t n) except -1:
@@ -45,6 +48,9 @@ cdef class Replay(Source):
 --
 
 The given 64-bit words, in order, for tests. A draw that needs more raises EOFError.
+
+>>> Generator(Replay([2**63 + 1])).below(10)
+5
 """
     cdef bytes data
 

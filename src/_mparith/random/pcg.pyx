@@ -67,7 +67,7 @@ The PCG source of Go's math/rand/v2. The seeds are the high and low words of its
 
     cdef object save(self):
         cdef Wide state
-        with cython.critical_section(self), self.lock:
+        with self.lock, cython.critical_section(self):
             state = self.state
         return b"pcg:" + (<object>state.hi << 64 | state.lo).to_bytes(16, "big")
 
@@ -79,24 +79,34 @@ The PCG source of Go's math/rand/v2. The seeds are the high and low words of its
             raise ValueError(f"damaged PCG state: its length is {len(data)}, not 20")
         value = int.from_bytes(data[4:], "big")
         cdef Wide loaded = Wide(value >> 64, value & LIMB_MAX)
-        with cython.critical_section(self), self.lock:
+        with self.lock, cython.critical_section(self):
             self.state = loaded
         return 0
 
     @classmethod
     def from_bytes(cls, data: bytes) -> PCG:
-        """Return a source in the state that to_bytes, or Go's MarshalBinary, saved."""
+        """Return a source in the state that to_bytes, or Go's MarshalBinary, saved.
+
+        >>> Generator(PCG.from_bytes(PCG(1, 2).to_bytes())).uint64()
+        14192431797130687760
+        """
         cdef PCG source = PCG(0, 0)
         source.load(data)
         return source
 
     def advance(self, count: int) -> None:
-        """Skip `count` words, in time that does not grow with it. A negative count rewinds."""
+        """Skip `count` words, in time that does not grow with it. A negative count rewinds.
+
+        >>> source = PCG(1, 2)
+        >>> source.advance(10**30)
+        >>> Generator(source).uint64()
+        7189561499354247031
+        """
         count = PyNumber_Index(count)
         cdef Wide skip = Wide(count >> 64 & LIMB_MAX, count & LIMB_MAX)
         cdef Wide factor = multiplier(), addend = increment()
         cdef int bit
-        with cython.critical_section(self), self.lock:
+        with self.lock, cython.critical_section(self):
             for bit in range(128):
                 # Here x -> x * factor + addend is 2**bit steps.
                 if (skip.lo if bit < 64 else skip.hi) >> (bit & 63) & 1:

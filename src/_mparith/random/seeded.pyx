@@ -16,7 +16,10 @@ cdef class Seeded(Source):
     def __cinit__(self):
         if type(self).__base__ is not Seeded or type(self).__module__ != "mparith.random":
             raise TypeError("only PCG and ChaCha8 derive from this class")
-        self.lock = RLock()
+        try:
+            self.lock = RLock()
+        except RuntimeError as error:  # how Python before 3.13 says it
+            raise MemoryError("no memory for a lock") from error
 
     cdef limb step(self) noexcept nogil:
         pass
@@ -29,19 +32,27 @@ cdef class Seeded(Source):
 
     cdef int fill(self, void *target, Py_ssize_t n) except -1:
         with cython.critical_section(self):
-            if self.lent:
-                with self.lock:
-                    self.steps(<char *>target, n)
-            else:
+            if not self.lent:
                 self.steps(<char *>target, n)
+                return 0
+        with self.lock, cython.critical_section(self):
+            self.steps(<char *>target, n)
         return 0
 
     def to_bytes(self) -> bytes:
-        """Return the state, in the form of Go's MarshalBinary."""
+        """Return the state, in the form of Go's MarshalBinary.
+
+        >>> PCG(1, 2).to_bytes()[:4]
+        b'pcg:'
+        """
         return self.save()
 
     def as_numpy(self) -> object:
-        """Return a numpy.random.BitGenerator that shares this source's state."""
+        """Return a numpy.random.BitGenerator that shares this source's state.
+
+        >>> PCG(1, 2).as_numpy().random_raw()
+        14192431797130687760
+        """
         from _mparith.random.numpy_view import NumPyView
         return NumPyView(self)
 

@@ -8,7 +8,7 @@ from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport PyObject, PyObject_GetItem, PyObject_SetItem
 from libc.string cimport memcpy
 
-from _mparith.bits.ndarray cimport data_of, is_array
+from _mparith.ndarray cimport data_of, is_array
 from _mparith.bits.word cimport limb
 from _mparith.pauses cimport STEPS_BETWEEN_PAUSES, pace, pace_objects, pause
 from _mparith.random.pieces cimport BATCH, Queue, draw_each, open_queue

@@ -20,7 +20,7 @@ from math import gcd, lcm
 from _mparith.integer.integer import Integer
 
 from _mparith.bits.contract cimport unlikely
-from _mparith.bits.ndarray cimport data_of, is_array
+from _mparith.ndarray cimport data_of, is_array
 from _mparith.integer.naming cimport publish
 from _mparith.integer.settings cimport require_bits
 from _mparith.pauses cimport pace, pace_objects
@@ -99,7 +99,7 @@ cdef bint scale_floats(list weights) except -1:
 
 cdef list as_whole_numbers(object weights):
     # The weights, all multiplied by one positive number.
-    if isinstance(weights, (Mapping, Set)):
+    if isinstance(weights, Mapping) or isinstance(weights, Set):
         raise TypeError(f"weights must come in order, and not as a {type(weights).__name__}")
     if is_array(weights):
         if weights.ndim != 1:
@@ -166,6 +166,9 @@ A table that draws indices in exact proportion to the weights, in constant time.
 
 Weights are integers of any size, Fractions, Decimals, or floats taken at their exact value. Pass
 the table to Generator.choices, or call its draw method.
+
+>>> default_rng(1).choices("ab", Weights([1, 10**30]), k=3)
+['b', 'b', 'b']
 """
 
     def __cinit__(self, ws: object):
@@ -208,7 +211,11 @@ the table to Generator.choices, or call its draw method.
         return column.alias ^ ((column.alias ^ i) & -own)  # A branch here could not be predicted.
 
     def draw(self, rng: object, size: object = None) -> object:
-        """Return an index drawn with the Generator `rng`, or an int64 array of shape `size`."""
+        """Return an index drawn with the Generator `rng`, or an int64 array of shape `size`.
+
+        >>> Weights([1, 0, 2]).draw(default_rng(1), 6)
+        array([0, 2, 2, 2, 2, 2])
+        """
         if not isinstance(rng, SourceHolder):
             raise TypeError(f"rng must be an mparith.random.Generator, not {type(rng).__name__}")
         cdef Source source = (<SourceHolder>rng).words

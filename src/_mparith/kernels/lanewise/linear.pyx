@@ -78,7 +78,8 @@ cdef inline Py_ssize_t by_blocks(limb *z, const limb *x, const limb *y, Py_ssize
             break
         for j in range(BLOCK):
             right = slide_up(generates[j], &spill)  # -1 for each carry
-            put(z + i + j * LANES, results[j] + right if subtract else results[j] - right, streaming)
+            put(z + i + j * LANES, results[j] + right if subtract else results[j] - right,
+                streaming)
         i += BLOCK * LANES
     carry[0] = lanes_equal(spill, ones) & 1
     return i

@@ -7,7 +7,7 @@ from cpython.number cimport PyNumber_Index
 
 import numpy as np
 
-from _mparith.bits.ndarray cimport checked_out, data_of, is_dense
+from _mparith.ndarray cimport checked_out, data_of, is_dense
 from _mparith.bits.word cimport LIMB_MAX, limb
 from _mparith.kernels.select cimport lanewise_table
 from _mparith.kernels.words cimport ADD, DIV, MUL, REM, SUB, Primitive, WordKernels

@@ -1,0 +1,16 @@
+"""The remainder by one limb, with no detour for a short dividend and polls in a long one."""
+from _mparith.bits.contract cimport unlikely
+from _mparith.bits.word cimport limb
+from _mparith.limbs.context cimport Context, Status, charge
+from _mparith.limbs.divide cimport remainder
+from _mparith.limbs.divide_short cimport remainder_1
+from _mparith.limbs.passes cimport LONG_PASS
+
+
+cdef inline Status word_remainder(Context *context, limb *rest, const limb *x, Py_ssize_t n,
+                                  limb d) noexcept nogil:
+    # rest[0] is congruent to x[:n] modulo d. If n is 1 it is x itself, and otherwise below d.
+    if unlikely(n >= LONG_PASS):
+        return remainder(context, rest, x, n, &d, 1)
+    rest[0] = remainder_1(x, n, d) if n > 1 else x[0] if n else 0
+    return charge(context, 50 + 4 * n)

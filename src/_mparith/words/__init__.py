@@ -1,0 +1,1 @@
+"""The word primitives as Python functions, on integers and on arrays."""

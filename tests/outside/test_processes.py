@@ -1,0 +1,40 @@
+import multiprocessing
+import operator
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from mparith import Integer, Modulus, Rational, SizeLimitError, factorial
+from mparith.random import Weights, default_rng
+
+pytestmark = pytest.mark.once
+
+
+def test_values_travel_through_multiprocessing():
+    x, modulus, generator = Integer(3) ** 20_000, Modulus(2**127 - 1), default_rng(1)
+    weights = Weights([1, 2**70, 2**71])
+    generator.uint32()
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(operator.mul, x, Rational(1, 2)).result() == Fraction(3**20_000, 2)
+        assert pool.submit(modulus.pow, x, 5).result() == pow(3, 100_000, 2**127 - 1)
+        assert pool.submit(generator.below, x).result() == generator.below(x)
+        assert pool.submit(weights.draw, generator).result() == weights.draw(generator)
+        with pytest.raises(SizeLimitError):
+            pool.submit(factorial, 10**15).result()
+
+
+def test_a_dask_cluster_of_any_size_gives_the_same_results():
+    pytest.importorskip("distributed")
+    example = Path(__file__).parents[2] / "examples" / "cluster.py"
+    one, three = (
+        subprocess.check_output(
+            [sys.executable, example, "--workers", count], text=True, timeout=200
+        )
+        for count in "13"
+    )
+    assert one == three and "moduli [3, 250] share a prime" in one
+    assert float(one.split()[-1]) == pytest.approx(3.1416, abs=0.02)

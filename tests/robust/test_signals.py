@@ -1,0 +1,96 @@
+"""Signals during long calls. benchmarks/signals.py measures how soon they are answered."""
+
+import signal
+import subprocess
+import sys
+
+import pytest
+from _mparith.integer.call import check_signals_every
+
+from benchmarks.long_calls import SIZES, prepare
+from mparith import Integer, config
+from tests.support import patterns
+
+# Too quick to be sure of several signals, or spent mostly in Python's own code.
+BRIEF = ["log(x)", "is_square(x)", "is_power(x)", "sqrtmod(4, p)", "pickle.loads(pickle.dumps(x))"]
+
+
+class Alarm(Exception):
+    pass
+
+
+@pytest.fixture
+def on_alarm():
+    def start(handler):
+        signal.signal(signal.SIGALRM, lambda number, frame: handler(frame))
+        signal.setitimer(signal.ITIMER_REAL, 0.0002, 0.0002)
+
+    interval = check_signals_every(0)
+    yield start
+    check_signals_every(interval)
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("expression", [text for text in SIZES if text not in BRIEF])
+def test_a_raising_handler_stops_the_call(expression, on_alarm):
+    call, places = prepare(expression, SIZES[expression][1] // 4), []
+
+    def handler(frame):
+        # Signals that wait for an instruction to end are merged. So three answered at one
+        # instruction of the same frame show that the call itself polls.
+        while frame and frame.f_code is not call.__code__:
+            frame = frame.f_back
+        if frame:
+            places.append((frame, frame.f_lasti))
+            if places[-3:] == [places[-1]] * 3:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+                raise Alarm
+
+    on_alarm(handler)
+    with pytest.raises(Alarm):
+        for _ in range(20):
+            call()
+    places.clear()
+    assert Integer(3) ** 50_000 == 3**50_000
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_handler_may_use_the_library_and_return(threads, on_alarm):
+    x, y = map(Integer, patterns(200_000)[2:4])
+    expected, results, busy = x * y, [], []
+
+    def handler(frame):
+        if not busy and len(results) < 4:
+            busy.append(True)
+            results.append(x * y)
+            busy.clear()
+
+    on_alarm(handler)
+    with config(threads=threads):
+        while len(results) < 4:
+            assert x * y == expected
+    assert results == [expected] * 4
+
+
+@pytest.mark.once
+def test_ctrl_c():
+    code = """if True:
+        from mparith import Integer as Z
+        try:
+            print(flush=True)
+            pow(Z(2) ** 100000, 3**100000, 5**100000), pow(Z(2), Z(3) ** 10**7, Z(5) ** 10**6)
+        except KeyboardInterrupt:
+            print("interrupted")
+    """
+    restore = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, **restore) as child:
+        try:
+            child.stdout.readline()
+            with pytest.raises(subprocess.TimeoutExpired):
+                child.wait(0.2)
+            child.send_signal(signal.SIGINT)
+            assert child.communicate(timeout=30)[0] == b"interrupted\n"
+        finally:
+            child.kill()
