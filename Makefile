@@ -3,37 +3,61 @@ PYTHON ?= python3
 VENV := .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
-PYTEST := $(VENV)/bin/python -m pytest -q -n auto
+RUN := $(VENV)/bin/python
+PIP := $(RUN) -m pip --quiet --disable-pip-version-check
+PYTEST := $(RUN) -m pytest -q -n auto
 SOURCES := pyproject.toml meson.build meson.options \
            $(shell find src mparith -type f -not -path '*/__pycache__/*')
 CYTHON_SOURCES = $(shell find src mparith tests -name '*.pyx' -o -name '*.pxd')
-PURE32 := build/pure32-site
+KERNEL_SETS = $(shell $(RUN) -c 'from _mparith.kernels.select import available; print(*available)')
+FUZZ_SECONDS ?= 600
 
-.PHONY: demo test lint bench tune clean
+.PHONY: demo test lint docs downstream sanitize soak fuzz bench tune clean
 
 demo: $(VENV)/.mparith
-	$(VENV)/bin/python examples/demo.py
+	$(RUN) examples/demo.py
 
 # The best kernels that this processor has, each lesser set, then the 32-bit primitives.
-test: $(VENV)/.extra-test $(PURE32)/.mparith
+test: $(VENV)/.extra-test build/pure32/.installed
 	$(PYTEST)
-	MPARITH_KERNELS=avx2 $(PYTEST) -m 'not once'
-	MPARITH_KERNELS=portable $(PYTEST) -m 'not once'
-	PYTHONPATH=$(abspath $(PURE32)) MPARITH_EXPECT_PURE32=1 $(PYTEST) -m 'not once'
+	set -e; for kernels in $(filter-out $(lastword $(KERNEL_SETS)),$(KERNEL_SETS)); do \
+	    MPARITH_KERNELS=$$kernels $(PYTEST) -m 'not once'; done
+	$(call using,pure32) MPARITH_EXPECT_PURE32=1 $(PYTEST) -m 'not once'
 
 lint: $(VENV)/.extra-lint
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
-	$(VENV)/bin/cython-lint $(CYTHON_SOURCES)
+	printf '%s\n' $(CYTHON_SOURCES) | xargs -n 40 -P 4 $(VENV)/bin/cython-lint
 	$(VENV)/bin/mypy
+
+docs: $(VENV)/.extra-docs
+	$(VENV)/bin/mkdocs build --strict --quiet
+
+downstream: $(VENV)/.extra-test
+	$(RUN) tools/downstream.py $(ARGS)
+
+# The interpreter is not instrumented, so it needs the runtime preloaded, and its leaks ignored.
+sanitize: $(VENV)/.extra-test build/sanitized/.installed
+	$(call using,sanitized) PYTHONMALLOC=malloc \
+	    LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
+	    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+	    $(PYTEST) --capture=sys $(ARGS)
+
+soak: fuzz
+	HYPOTHESIS_PROFILE=long $(PYTEST) $(ARGS)
+
+# Needs Clang, whose coverage counters guide the fuzzer.
+fuzz: $(VENV)/.extra-test $(VENV)/.extra-fuzz build/fuzzed/.installed
+	set -e; for parser in integer_text rational_text format_spec pickled_fields saved_state; do \
+	    $(call using,fuzzed) $(RUN) -m tests.robust.fuzzer $$parser \
+	        -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=build/; done
 
 # make bench ROWS="1 5" ARGS="--per-octave 8"
 bench: $(VENV)/.extra-bench
-	$(VENV)/bin/python -m benchmarks.compare $(ROWS) $(ARGS)
+	$(RUN) -m benchmarks.compare $(ROWS) --plots build/plots $(ARGS)
 
 tune: $(VENV)/.mparith
-	$(VENV)/bin/python tools/tune.py $(ARGS)
+	$(RUN) tools/tune.py $(ARGS)
 
 clean:
 	rm -rf $(VENV) build dist .asv
@@ -53,7 +77,16 @@ $(VENV)/.extra-%: pyproject.toml $(VENV)/.mparith
 	    $(PIP) install --no-build-isolation -Cbuild-dir=build/release '.[$*]'
 	touch $@
 
-$(PURE32)/.mparith: $(VENV)/.tools $(SOURCES)
-	$(PIP) install --no-build-isolation --no-deps --upgrade --target $(PURE32) \
-	    -Cbuild-dir=build/pure32 -Csetup-args=-Dpure32=true -Csetup-args=-Dchecked=true .
+# Variants of the build. Each is installed in a folder of its own, which `using` puts first.
+using = PYTHONPATH=$(abspath build/$(1)/site)
+OPTIONS_pure32 := -Dpure32=true
+OPTIONS_sanitized := -Db_sanitize=address,undefined -Db_lundef=false \
+                     -Dc_args=-fno-sanitize-recover=all
+OPTIONS_fuzzed := -Dc_args=-fsanitize=fuzzer-no-link -Db_lundef=false
+COMPILER_fuzzed := CC=clang
+
+build/%/.installed: $(VENV)/.mparith
+	CYTHON=$(abspath tools/reuse_cython) $(COMPILER_$*) \
+	    $(PIP) install --no-build-isolation --no-deps --upgrade --target build/$*/site \
+	    -Cbuild-dir=build/$* $(addprefix -Csetup-args=,-Dchecked=true -Doptimization=1 $(OPTIONS_$*)) .
 	touch $@

@@ -1,6 +1,6 @@
 """Every workload, in the order of the table in docs/performance.md."""
 
-from . import arithmetic, counting, draws, powers, primes, rationals
+from . import arithmetic, counting, draws, powers, primes, programs, rationals
 
 WORKLOADS = [
     *arithmetic.WORKLOADS,
@@ -9,5 +9,6 @@ WORKLOADS = [
     *primes.WORKLOADS,
     *draws.WORKLOADS,
     *rationals.WORKLOADS,
+    *programs.WORKLOADS,
 ]
 WORKLOADS.sort(key=lambda workload: workload.row)

@@ -1,10 +1,14 @@
 """The asv suite: a class for each row, with the case and the library as parameters."""
 
+import os
+
 import mparith
 
 from .catalogue import WORKLOADS
 
 SIZES_PER_OCTAVE = 0.25
+# A check that the suite runs needs only the first case of each row, and a small one.
+SMALLEST_ONLY = bool(os.environ.get("MPARITH_BENCH_SMALLEST"))
 
 
 def row_suite(row: int) -> type:
@@ -14,6 +18,9 @@ def row_suite(row: int) -> type:
         if workload.row == row
         for size in workload.sweep(SIZES_PER_OCTAVE)
     }
+    if SMALLEST_ONLY:
+        workload, size = next(iter(cases.values()))
+        cases = {f"{workload.name} @ {min(size, 10_000)}": (workload, min(size, 10_000))}
     libraries = {
         name: None for workload, size in cases.values() for name in workload.libraries(size)
     }
@@ -34,6 +41,9 @@ def row_suite(row: int) -> type:
 
         def time_statement(self, case: str, library: str) -> None:
             self.timer.timeit(self.loops)
+
+        def peakmem_statement(self, case: str, library: str) -> None:
+            self.timer.timeit(1)
 
     Row.__name__ = Row.__qualname__ = f"Row{row:02}"
     return Row

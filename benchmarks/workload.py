@@ -5,11 +5,21 @@ import re
 import timeit
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 Names = dict[str, Any]
 
 OURS = "mparith"
+
+
+class Measurement(NamedTuple):
+    row: int
+    name: str
+    size: int
+    times: dict[str, float]  # seconds, by library
+    ratio: float  # the fastest rival's time over ours
+    target: float
+    step: float  # our time over ours at the size before, if that is next to this
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,8 @@
-"""A check for each parser, on any bytes. To fuzz one: python -m tests.robust.parsers NAME."""
+"""A check for each parser, on any bytes. test_fuzz.py and fuzzer.py supply them."""
 
 import contextlib
 import pickle
 import re
-import sys
 from fractions import Fraction
 
 import mparith
@@ -84,16 +83,3 @@ SEEDS = {
     pickled_fields: [b"\x01\x02\xff\x80\x07", b"\x01\x09" + b"\xff" * 9 + bytes(8) + b"\x01"],
     saved_state: [source.to_bytes() for source in (PCG(1, 2), ChaCha8(bytes(32)), partly_read())],
 }
-
-if __name__ == "__main__":
-    import tempfile
-    from pathlib import Path
-
-    import atheris
-
-    check = globals()[sys.argv.pop(1)]
-    with tempfile.TemporaryDirectory() as corpus:
-        for number, seed in enumerate(SEEDS[check]):
-            Path(corpus, str(number)).write_bytes(seed)
-        atheris.Setup([*sys.argv, "-max_len=600", corpus], atheris.instrument_func(check))
-        atheris.Fuzz()

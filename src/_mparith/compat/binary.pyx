@@ -1,6 +1,7 @@
 """gmpy2's functions on bits, and the rounding of mantissas that it does for mpmath."""
 from libc.stdint cimport int64_t
 
+cimport _mparith.limbs.linear as linear
 from _mparith.bits.word cimport limb
 from _mparith.compat.bit_access cimport (
     CLEAR, FLIP, SET, as_count, bit_at, change_bit, find_bit, power_of_two, scan,
@@ -10,7 +11,6 @@ from _mparith.integer.bitwise cimport shift_right_by
 from _mparith.integer.layout cimport View, length, limbs_of, magnitude, type_of, view_of
 from _mparith.integer.pyint cimport Operand, read_index
 from _mparith.integer.storage cimport from_limbs, from_word
-from _mparith.limbs cimport linear
 from _mparith.limbs.linear cimport bits_at, low_zero_bits
 
 

@@ -1,3 +1,4 @@
+cimport _mparith.limbs.linear as linear
 from _mparith.bits.contract cimport unlikely
 from _mparith.bits.word cimport limb
 from _mparith.integer.call cimport Call, begin, end
@@ -5,7 +6,6 @@ from _mparith.integer.layout cimport length, limbs_of, negated
 from _mparith.integer.settings cimport may_exceed_limit, require_bits
 from _mparith.integer.storage cimport allocate, finish
 from _mparith.kernels.select cimport kernels
-from _mparith.limbs cimport linear
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport divide, remainder
 from _mparith.limbs.linear cimport add_1, bit_length, differing, trimmed

@@ -1,6 +1,7 @@
 """-m is ~(m - 1) in two's complement. The borrow of that subtraction, and the carry that turns a
 negative result back into a magnitude, die within a few limbs; the rest is plain masking.
 """
+cimport _mparith.limbs.linear as linear
 from _mparith.bits.contract cimport unlikely
 from _mparith.bits.word cimport add64, limb, sub64
 from _mparith.integer.call cimport Call, begin, end
@@ -9,7 +10,6 @@ from _mparith.integer.pyint cimport to_int
 from _mparith.integer.settings cimport check_limit, may_exceed_limit, require_bits
 from _mparith.integer.storage cimport allocate, finish, from_word
 from _mparith.kernels.lanes cimport LANES, load_words, splat_word, store_words, vword
-from _mparith.limbs cimport linear
 from _mparith.limbs.linear cimport add_1, bit_length, clear, copy, low_zero_bits
 from _mparith.limbs.passes cimport LONG_PASS, long_clear, long_shift_left, long_shift_right
 from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, copy_bytes, next_piece, pace

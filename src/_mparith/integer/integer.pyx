@@ -74,7 +74,7 @@ Integer(1162523670191533212890625)
         >>> Integer(-37).bit_length()
         6
         """
-        return bit_length(view_of(self).limbs, length(view_of(self)))
+        return bit_length(view_of(self).limbs, limb_count(view_of(self)))
 
     def bit_count(self) -> int:
         """Return the number of ones in the absolute value.

@@ -5,9 +5,9 @@ from cpython.number cimport PyNumber_Long
 from cpython.object cimport PyObject
 from cpython.type cimport PyType_Modified
 
+cimport _mparith.integer.storage as storage
 from _mparith.bits.contract cimport likely
 from _mparith.bits.word cimport limb
-from _mparith.integer cimport storage
 from _mparith.integer.layout cimport (
     NUMBER_HEADER, Kind, copy_wrapper, length, limbs_of, number_of, type_of, view_of,
 )

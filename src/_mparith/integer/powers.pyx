@@ -1,6 +1,8 @@
 from cpython.number cimport PyNumber_Power
 from libc.stdint cimport int64_t
 
+cimport _mparith.limbs.power as plain
+cimport _mparith.limbs.power_mod as modular
 from _mparith.bits.pair cimport scale_pair
 from _mparith.bits.word cimport limb, word_bits
 from _mparith.integer.arithmetic cimport (
@@ -12,7 +14,6 @@ from _mparith.integer.layout cimport length, limbs_of, view_of
 from _mparith.integer.pyint cimport to_int
 from _mparith.integer.settings cimport check_limit, require_bits
 from _mparith.integer.storage cimport allocate, finish, from_limbs, from_word
-from _mparith.limbs cimport power as plain, power_mod as modular
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport remainder
 from _mparith.limbs.gcd cimport gcd

@@ -2,13 +2,16 @@
 
 Long division by one limb waits for two dependent products at each limb. Here the running remainder
 is only kept congruent, by folding its top limb down with a power of B modulo d, which takes one
-product or less. The quotient is gathered on the side from the quotients of those same powers. """
-from _mparith.bits.contract cimport unlikely from _mparith.bits.pair cimport mul_add from
-_mparith.bits.word cimport add64, div64, funnel_left, funnel_right, leading_zeros, mul64 from
-_mparith.kernels.select cimport kernels from _mparith.kernels.table cimport Folding from
-_mparith.limbs.linear cimport add_1, shift_left from _mparith.limbs.reciprocal cimport
-divide_2_by_1, divide_3_by_2, reciprocal_1, reciprocal_2 from _mparith.limbs.thresholds cimport
-thresholds
+product or less. The quotient is gathered on the side from the quotients of those same powers.
+"""
+from _mparith.bits.contract cimport unlikely
+from _mparith.bits.pair cimport mul_add
+from _mparith.bits.word cimport add64, div64, funnel_left, funnel_right, leading_zeros, mul64
+from _mparith.kernels.select cimport kernels
+from _mparith.kernels.table cimport Folding
+from _mparith.limbs.linear cimport add_1, shift_left
+from _mparith.limbs.reciprocal cimport divide_2_by_1, divide_3_by_2, reciprocal_1, reciprocal_2
+from _mparith.limbs.thresholds cimport thresholds
 
 
 cdef limb divide_folding(limb *q, const limb *x, Py_ssize_t n, limb d) noexcept nogil:

@@ -1,13 +1,13 @@
 """From a number to its residues by many moduli, and back."""
 from cpython.exc cimport PyErr_CheckSignals
 
+cimport _mparith.limbs.gcd as euclid
 from _mparith.bits.word cimport limb
 from _mparith.integer.arithmetic cimport modulo
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport Number, View, length, limbs_of, view_of
 from _mparith.integer.pyint cimport Operand, read_index
 from _mparith.integer.storage cimport allocate, finish, from_view, from_word, integer_kind
-from _mparith.limbs cimport gcd as euclid
 from _mparith.limbs.context cimport FAILED, Context, Status
 from _mparith.limbs.linear cimport copy, sub_n, trimmed
 from _mparith.limbs.product_tree cimport Factor, reduce_by_each

@@ -1,6 +1,8 @@
 """Each function allocates by a quick upper bound, and refuses by a close lower one."""
 from libc.math cimport M_LOG2E, exp2, log, log1p, log2
 
+cimport _mparith.limbs.factorial as products
+cimport _mparith.limbs.fibonacci as sequences
 from _mparith.bits.word cimport limb, word_bits
 from _mparith.integer.arithmetic cimport compare
 from _mparith.integer.call cimport Call, begin, end
@@ -8,7 +10,6 @@ from _mparith.integer.layout cimport View, limbs_of
 from _mparith.integer.pyint cimport Operand, read_index, to_int
 from _mparith.integer.settings cimport check_limit, may_exceed_limit
 from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind
-from _mparith.limbs cimport factorial as products, fibonacci as sequences
 from _mparith.limbs.factorial cimport word_product
 from _mparith.limbs.fibonacci cimport fibonacci_room
 from _mparith.limbs.linear cimport bit_length, distance, trimmed

@@ -1,16 +1,16 @@
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
 
+cimport _mparith.integer.arithmetic as arithmetic
+cimport _mparith.limbs.gcd as euclid
 from _mparith.bits.pair cimport add_pair, sub_pair
 from _mparith.bits.word cimport div64, limb, mul64
-from _mparith.integer cimport arithmetic
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport length, limbs_of, magnitude, view_of
 from _mparith.integer.pyint cimport Operand, as_integer, read_index
 from _mparith.integer.storage cimport (
     allocate, finish, from_limbs, from_view, from_word, integer_kind,
 )
-from _mparith.limbs cimport gcd as euclid
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport divide
 from _mparith.limbs.linear cimport add, clear, copy, low_zero_bits, sub, trimmed

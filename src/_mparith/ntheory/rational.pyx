@@ -18,9 +18,9 @@ import operator
 from decimal import Decimal
 from fractions import Fraction
 
+cimport _mparith.integer.foreign as foreign
 from _mparith.bits.contract cimport likely
 from _mparith.bits.word cimport limb
-from _mparith.integer cimport foreign
 from _mparith.integer.arithmetic cimport compare, divide_with_remainder, floor_divide
 from _mparith.integer.foreign cimport integer_operand, is_number
 from _mparith.integer.layout cimport View, negated, type_of, view_of

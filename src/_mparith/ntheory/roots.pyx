@@ -2,12 +2,12 @@ from cpython.number cimport PyIndex_Check
 from libc cimport math as libm
 from libc.stdint cimport INT64_MAX, int64_t
 
+cimport _mparith.limbs.root as natural
 from _mparith.bits.word cimport limb
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport View, length, limbs_of
 from _mparith.integer.pyint cimport Operand, read_index
 from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind
-from _mparith.limbs cimport root as natural
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.linear cimport bit_length, bits_at, compare, low_zero_bits
 from _mparith.limbs.power cimport log2_of, power, power_room

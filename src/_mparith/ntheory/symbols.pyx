@@ -1,10 +1,10 @@
 from libc.stdint cimport int64_t
 
+cimport _mparith.limbs.jacobi as natural
 from _mparith.bits.word cimport limb, trailing_zeros
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport View, length
 from _mparith.integer.pyint cimport Operand, read_index
-from _mparith.limbs cimport jacobi as natural
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.jacobi cimport flip_for_twos
 from _mparith.limbs.linear cimport low_zero_bits, shift_right, trimmed
