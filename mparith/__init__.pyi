@@ -16,12 +16,58 @@ from typing import (
 )
 
 import numpy as np
-from typing_extensions import Buffer, Self
+from typing_extensions import Buffer, Self, disjoint_base
 
 from . import bits as bits
 from . import compat as compat
 from . import random as random
 
+__all__ = [
+    "Integer",
+    "Modulus",
+    "Rational",
+    "SizeLimitError",
+    "comb",
+    "config",
+    "crt",
+    "divexact",
+    "divisors",
+    "factor",
+    "factor_partial",
+    "factorial",
+    "fib",
+    "gcd",
+    "gcdext",
+    "ilog",
+    "info",
+    "invert",
+    "iroot",
+    "is_power",
+    "is_prime",
+    "is_square",
+    "isqrt",
+    "isqrt_rem",
+    "jacobi",
+    "kronecker",
+    "lcm",
+    "log",
+    "lucas",
+    "multiplicative_order",
+    "next_prime",
+    "perm",
+    "powmod",
+    "prev_prime",
+    "primes",
+    "primitive_root",
+    "primorial",
+    "prod",
+    "remainders",
+    "remove",
+    "set_defaults",
+    "sqrtmod",
+    "sumprod",
+    "totient",
+]
 _Integral: TypeAlias = int | Integer | np.integer[Any]
 _Other = TypeVar("_Other", float, complex, Fraction, Decimal)
 _Exact: TypeAlias = _Integral | Fraction | Rational
@@ -30,6 +76,7 @@ _ByteOrder: TypeAlias = Literal["little", "big"]
 
 __version__: str
 
+@disjoint_base
 class Integer:
     @overload
     def __new__(cls, x: str | Buffer | SupportsInt | SupportsIndex = 0) -> Self: ...
@@ -147,8 +194,10 @@ class Integer:
     def __bool__(self) -> bool: ...
     def __float__(self) -> float: ...
     def __index__(self) -> int: ...
+    def __mpz__(self) -> Any: ...
     def __int__(self) -> int: ...
 
+@disjoint_base
 class Rational:
     @overload
     def __new__(cls, numerator: _Exact | SupportsIndex | float | Decimal | str = 0) -> Self: ...
@@ -251,6 +300,7 @@ class Rational:
     def __round__(self, ndigits: SupportsIndex, /) -> Rational: ...
     def __bool__(self) -> bool: ...
     def __complex__(self) -> complex: ...
+    def __mpq__(self) -> Any: ...
     def __float__(self) -> float: ...
     def __int__(self) -> int: ...
 
@@ -276,9 +326,9 @@ def set_defaults(
 def info() -> _Info: ...
 
 # Divisors
-def gcd(*integers: SupportsIndex) -> Integer: ...
+def gcd(a: SupportsIndex = ..., b: SupportsIndex = ..., /, *more: SupportsIndex) -> Integer: ...
 def gcdext(a: SupportsIndex, b: SupportsIndex, /) -> tuple[Integer, Integer, Integer]: ...
-def lcm(*integers: SupportsIndex) -> Integer: ...
+def lcm(a: SupportsIndex = ..., b: SupportsIndex = ..., /, *more: SupportsIndex) -> Integer: ...
 def divexact(x: SupportsIndex, d: SupportsIndex, /) -> Integer: ...
 def remove(x: SupportsIndex, f: SupportsIndex, /) -> tuple[Integer, int]: ...
 

@@ -3,5 +3,4 @@
 from mparith import info
 
 if __name__ == "__main__":
-    for name, value in info().items():
-        print(f"{name}: {value}")
+    print(*(f"{name}: {value}" for name, value in info().items()), sep="\n")

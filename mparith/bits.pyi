@@ -5,6 +5,22 @@ from numpy.typing import NDArray
 
 from mparith import Integer
 
+__all__ = [
+    "add8",
+    "add16",
+    "add32",
+    "add64",
+    "div32",
+    "div64",
+    "mul32",
+    "mul64",
+    "rem32",
+    "rem64",
+    "sub8",
+    "sub16",
+    "sub32",
+    "sub64",
+]
 _Word = TypeVar("_Word", bound=np.unsignedinteger[Any])
 _One: TypeAlias = int | Integer | np.integer[Any]
 _Many: TypeAlias = SupportsIndex | NDArray[Any]

@@ -5,10 +5,37 @@ from typing import Any, SupportsIndex, TypeAlias, TypeVar, final, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
-from typing_extensions import Buffer, Self
+from typing_extensions import Buffer, Self, disjoint_base
 
 from mparith import Integer
 
+__all__ = [
+    "PCG",
+    "ChaCha8",
+    "Generator",
+    "Replay",
+    "SystemSource",
+    "Weights",
+    "below",
+    "bernoulli",
+    "choice",
+    "choices",
+    "default_rng",
+    "getrandbits",
+    "getstate",
+    "integers",
+    "permutation",
+    "prime",
+    "randbytes",
+    "randint",
+    "random",
+    "randrange",
+    "sample",
+    "seed",
+    "setstate",
+    "shuffle",
+    "shuffled",
+]
 _T = TypeVar("_T")
 _Exact: TypeAlias = SupportsIndex | float | Fraction | Decimal | np.floating[Any]
 _Size: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
@@ -42,10 +69,12 @@ class Replay:
 
 _Source: TypeAlias = PCG | ChaCha8 | SystemSource | Replay | np.random.BitGenerator
 
+@disjoint_base
 class Generator:
     def __init__(self, source: _Source) -> None: ...
     @property
     def source(self) -> _Source: ...
+    def __copy__(self) -> Self: ...
     def getstate(self) -> _State: ...
     def setstate(self, state: _State) -> None: ...
     def spawn(self, n: SupportsIndex) -> list[Generator]: ...

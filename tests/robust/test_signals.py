@@ -22,14 +22,21 @@ class Alarm(Exception):
 @pytest.fixture
 def on_alarm():
     def start(handler):
-        signal.signal(signal.SIGALRM, lambda number, frame: handler(frame))
-        signal.setitimer(signal.ITIMER_REAL, 0.0002, 0.0002)
+        def on_signal(number, frame):
+            handler(frame)
+            if running:  # Armed only now, so that handlers never pile up on a busy machine.
+                signal.setitimer(signal.ITIMER_REAL, 0.0002)
 
+        signal.signal(signal.SIGALRM, on_signal)
+        signal.setitimer(signal.ITIMER_REAL, 0.0002)
+
+    running = True
     interval = check_signals_every(0)
     yield start
+    running = False
     check_signals_every(interval)
     signal.setitimer(signal.ITIMER_REAL, 0)
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.signal(signal.SIGALRM, signal.SIG_IGN)
 
 
 @pytest.mark.once
@@ -45,7 +52,6 @@ def test_a_raising_handler_stops_the_call(expression, on_alarm):
         if frame:
             places.append((frame, frame.f_lasti))
             if places[-3:] == [places[-1]] * 3:
-                signal.setitimer(signal.ITIMER_REAL, 0)
                 raise Alarm
 
     on_alarm(handler)
@@ -59,13 +65,11 @@ def test_a_raising_handler_stops_the_call(expression, on_alarm):
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_handler_may_use_the_library_and_return(threads, on_alarm):
     x, y = map(Integer, patterns(200_000)[2:4])
-    expected, results, busy = x * y, [], []
+    expected, results = x * y, []
 
     def handler(frame):
-        if not busy and len(results) < 4:
-            busy.append(True)
+        if len(results) < 4:
             results.append(x * y)
-            busy.clear()
 
     on_alarm(handler)
     with config(threads=threads):

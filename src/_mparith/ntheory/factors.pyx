@@ -138,7 +138,7 @@ cdef class Factoring:
         return 0
 
     cdef tuple result(self):
-        return dict(sorted(self.found.items())), self.rest
+        return {prime: self.found[prime] for prime in sorted(self.found)}, self.rest
 
 
 cdef tuple run(object n, object effort, object progress):
