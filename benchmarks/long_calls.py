@@ -54,15 +54,16 @@ GROUPS = {
         *("crt(coprime, coprime)", "Modulus(2**89 - 1).invert_many(moduli)", "rng.shuffle(items)"),
         *("rng.sample(range(10**30), n // 16)", "rng.choices(items, k=n // 4)", "Weights(items)"),
         *("rng.integers(2**70, size=n // 16, dtype=object)", "rng.go_perm(n // 8)"),
+        *("Weights([i, y])", "Weights([Rational(1, x), Rational(1, y)])"),
         "list(primes(10**12, 10**12 + n))",
     ],
-    (700, 2**17): [
+    (330, 2**17): [
         *("pow(y, x, x)", "pow(y, x, x - 1)", "is_prime(x * 2 + 1), next_prime(x)"),
         *("Modulus(x).pow_many([y] * 8, [x] * 8)", "Modulus(x).pow_many(y, [x] * 16)"),
         *("prev_prime(x)", "rng.prime(n)", "rng.prime(n // 16, safe=True)"),
     ],
-    (250, 8192): [
-        *("factor(p * next_prime(p * 3))", "factor_partial(x * y, n // 32)"),
+    (200, 8192): [
+        *("factor(p * next_prime(p * 3))", "factor_partial(x * y, n // 50)"),
         *("sqrtmod(4, p)", "Modulus(x).pow_many([y] * 64, [x] * 64)"),
         *("totient(p * p * next_prime(p))", "divisors(primorial(min(n // 10, 80)))"),
     ],

@@ -44,7 +44,15 @@ __all__ = [
     "shuffled",
 ]
 
-_shared = default_rng()
+
+class _Shared(Generator):
+    def __reduce__(self) -> str:
+        # By name, so that a function of this module draws from the generator of whichever process
+        # it is sent to, and not from one more copy of ours.
+        return "_shared"
+
+
+_shared = _Shared(default_rng().source)
 _state_was_chosen = False
 
 bernoulli = _shared.bernoulli
@@ -98,3 +106,11 @@ def _reseed_child() -> None:
 
 if hasattr(_os, "register_at_fork"):
     _os.register_at_fork(after_in_child=_reseed_child)
+
+
+def __getattr__(name: str) -> object:
+    if name != "_NumPyView":  # Pickles of that class name it here, but it needs NumPy.
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from _mparith.random.numpy_view import _NumPyView
+
+    return _NumPyView

@@ -64,6 +64,11 @@ def test_public_names_pickle_as_public(module):
         assert b"_mparith" not in pickle.dumps(member)
 
 
+def test_the_class_of_a_numpy_view_pickles_as_public():
+    view = type(mparith.random.PCG(1, 2).as_numpy())
+    assert b"_mparith" not in pickle.dumps(view) and pickle.loads(pickle.dumps(view)) is view
+
+
 def test_the_stubs_match_the_modules(tmp_path):
     pytest.importorskip("mypy")
     command = [sys.executable, "-m", "mypy.stubtest", "mparith"]

@@ -9,6 +9,16 @@ from libc.string cimport memcpy
 from _mparith.bits.contract cimport likely, unlikely
 
 
+cdef extern from "Python.h":
+    """
+    #ifdef Py_GIL_DISABLED
+    #define HAS_GIL 0
+    #else
+    #define HAS_GIL 1
+    #endif
+    """
+    const bint HAS_GIL  # without one, other threads run between pauses too
+
 cdef enum:
     STEPS_BETWEEN_PAUSES = 1 << 16
     OBJECTS_BETWEEN_PAUSES = 1 << 10

@@ -99,7 +99,9 @@ def test_functions_of_bits(x, n, small):
         same_methods(names, value, n)
     same("iroot iroot_rem", x, small)
     same_on_values(len, x)
-    same_on_values(operator.itemgetter(max(n, 0), -1, slice(small, n), slice(None, None, -2)), x)
+    same_on_values(
+        operator.itemgetter(max(n, 0), -1, -9, slice(small, n), slice(None, None, -2)), x
+    )
     if n > 0:
         same("unpack", x, n)
         same("pack", gmpy2.unpack(abs(x), n), n)

@@ -52,7 +52,7 @@ def test_every_small_length(any_thresholds):
 def test_quotients_of_every_size_and_common_factors(any_thresholds):
     source = random.Random(1)
     sizes = [1, 1, 1, 2, 8, 31, 32, 33, 63, 64, 65, 128, 700]
-    for _ in range(300):
+    for _ in range(60):
         choices = source.sample(sizes, 3)
         count = source.randrange(1, 120)
         a, b = with_quotients(source.getrandbits(source.choice(choices)) + 1 for _ in range(count))

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from mparith import Integer, Modulus, Rational, SizeLimitError, factorial
-from mparith.random import Weights, default_rng
+from mparith.random import Weights, default_rng, getrandbits
 
 pytestmark = pytest.mark.once
 
@@ -23,6 +23,7 @@ def test_values_travel_through_multiprocessing():
         assert pool.submit(modulus.pow, x, 5).result() == pow(3, 100_000, 2**127 - 1)
         assert pool.submit(generator.below, x).result() == generator.below(x)
         assert pool.submit(weights.draw, generator).result() == weights.draw(generator)
+        assert len(set(pool.map(getrandbits, [128] * 3))) == 3
         with pytest.raises(SizeLimitError):
             pool.submit(factorial, 10**15).result()
 

@@ -203,3 +203,15 @@ def test_bad_arguments_take_no_word(call, error, cause):
     generator = default_rng(1)
     with untouched(generator), pytest.raises(error, match=cause):
         call(generator)
+
+
+@pytest.mark.parametrize("items", [[2**63 + 1, 2**63 + 3, 1], range(2**63 - 2, 2**63 + 2)])
+def test_a_permutation_keeps_integers_that_no_one_dtype_holds(items):
+    assert sorted(default_rng(1).permutation(items).tolist()) == sorted(items)
+    assert default_rng(1).permutation([1, 2.5]).dtype == np.float64
+
+
+def test_a_hard_mask_is_refused():
+    array = np.ma.array(np.arange(6), mask=[1, 0, 0, 1, 0, 0], hard_mask=True)
+    with pytest.raises(ValueError, match="hard mask"):
+        default_rng(1).shuffle(array)

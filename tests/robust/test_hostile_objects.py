@@ -201,3 +201,19 @@ def test_subclasses_with_slots_finalizers_and_cycles():
         assert seen.pop() == value
     with pytest.raises(TypeError):
         Integer(5).__class__ = Tracked
+
+
+@pytest.mark.parametrize("victim", range(1, 6))
+def test_a_store_that_is_interrupted_during_a_shuffle(victim):
+    stores = itertools.count()
+
+    class Cards(list):
+        def __setitem__(self, index, value):
+            if next(stores) == victim:
+                raise Refusal
+            super().__setitem__(index, value)
+
+    cards = Cards(range(50))
+    with pytest.raises(Refusal):
+        default_rng(1).shuffle(cards)
+    assert sorted(cards) == list(range(50))

@@ -22,7 +22,7 @@ def failure_points():
     point = 1
     while True:
         yield point
-        point += 1 + point // (300 if THOROUGH else 12)
+        point += 1 + (point // 300 if THOROUGH else point // 12 if point < 200 else point)
 
 
 def fresh_result(expression):

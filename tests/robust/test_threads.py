@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import mparith
 from mparith import Integer, primes
 from tests.support import output_of
 
@@ -59,6 +60,7 @@ def test_threads_race_to_fill_the_tables_and_share_objects():
                 return (squares and powers == [pow(7**1500 + j, 1000 + k, m) for j in range(8)]
                         and all(hash(shared + j) == hash(7**1500 + j) for j in range(300))
                         and len(list(primes(0, 10**6))) == 78498 and factorial(20) % 19 == 0
+                        and all(sqrtmod(4, p) == 2 for p in primes(2**70, 2**70 + 9000))
                         and len(factor(2**128 + 1)) == 2 and info()["max_bits"] == 10**6 + k)
         with ThreadPoolExecutor(4) as pool:
             print(list(pool.map(work, range(4))))
@@ -81,6 +83,39 @@ def test_threads_share_out_the_primes():
     with ThreadPoolExecutor(4) as pool:
         shares = list(pool.map(take, [primes(10**12, 10**12 + 3 * 10**6)] * 4))
     assert sorted(p for share in shares for p in share) == list(primes(10**12, 10**12 + 3 * 10**6))
+
+
+def test_a_list_that_another_thread_changes():
+    values, done = [Integer(3) ** 99] * 5000, threading.Event()
+
+    def change():
+        while not done.is_set():
+            values[:] = [Integer(3) ** 99 for _ in range(5000)]
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(change)
+        try:
+            assert {mparith.sum(values) for _ in range(300)} == {5000 * 3**99}
+        finally:
+            done.set()
+
+
+def test_fork_while_another_thread_has_borrowed_a_source():
+    code = f"""{PRELUDE}
+        import signal, warnings
+        from mparith.random import default_rng
+        warnings.simplefilter("ignore")
+        rng = default_rng(1)
+        held, lock = threading.Event(), rng.source.as_numpy().lock
+        hold = lambda: (lock.acquire(), held.set(), threading.Event().wait())
+        threading.Thread(target=hold, daemon=True).start()
+        held.wait()
+        if not (child := os.fork()):
+            signal.alarm(20)
+            os._exit(rng.uint64() != default_rng(1).uint64())
+        print(os.waitpid(child, 0)[1])
+    """
+    assert output_of(code) == "0"
 
 
 def test_fork_during_another_threads_product():

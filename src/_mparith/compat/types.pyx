@@ -71,6 +71,8 @@ mpz(256)
         index = PyNumber_Index(index)
         if index < 0:
             index += len(self)
+            if index < 0:
+                return int(view_of(self).size < 0)
         return <int>bit_at(view_of(self), as_count(index))
 
     def digits(self, base: SupportsIndex = 10, /) -> str:

@@ -8,6 +8,7 @@ R. Brent and P. Zimmermann, "Modern Computer Arithmetic", 2010, section 4.2.
 """
 from libc.math cimport exp2, log2
 
+from _mparith.bits.contract cimport require
 from _mparith.bits.pair cimport add_pair, sub_pair
 from _mparith.bits.word cimport funnel_left, funnel_right, leading_zeros, mul64, word_bits
 from _mparith.kernels.select cimport kernels
@@ -35,7 +36,8 @@ cdef inline Float cut(Float x, Py_ssize_t precision) noexcept nogil:
 
 cdef inline void to_fixed(limb *z, Py_ssize_t zn, Py_ssize_t exponent, Float x) noexcept nogil:
     # z[:zn] = x // B**exponent, which must fit.
-    x = cut(x, x.n + x.exponent - exponent)
+    x = cut(x, trimmed(x.limbs, x.n) + x.exponent - exponent)
+    require(x.n >= 0 and 0 <= x.exponent - exponent <= zn - x.n)
     clear(z, zn)
     copy(z + x.exponent - exponent, x.limbs, x.n)
 

@@ -8,7 +8,6 @@
             break
         ...  # use items.operand.view
 """
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.list cimport PyList_CheckExact
 from cpython.object cimport PyObject
 from cpython.sequence cimport (
@@ -29,6 +28,7 @@ from _mparith.integer.storage cimport allocate, integer_kind, is_exact, set_size
 from _mparith.limbs.context cimport Context, charge, take
 from _mparith.limbs.linear cimport copy
 from _mparith.limbs.product_tree cimport Factor
+from _mparith.pauses cimport HAS_GIL, pause
 
 
 cdef extern from "Python.h":
@@ -40,8 +40,6 @@ cdef enum:
     LONGEST_RUN = 1024
     ITEM_WORK = 16  # what reading an item costs, in limbs added
     WORK_PER_PAUSE = 1 << 16
-    # A waiting thread asks for the GIL only after 5 ms in which it was never released.
-    PAUSES_PER_TURN = 512
 
 cdef enum Reading:
     SEQUENCE
@@ -56,7 +54,6 @@ cdef struct Items:
     # The rest is private.
     PyObject *source
     int64_t credit
-    size_t pauses
     const char *data  # of an array, and so are those below
     Py_ssize_t size
     Py_ssize_t stride
@@ -65,9 +62,9 @@ cdef struct Items:
 
 
 cdef inline object open_items(object xs, Items *items):
-    items.count, items.done, items.credit, items.pauses = 0, False, WORK_PER_PAUSE, 0
+    items.count, items.done, items.credit = 0, False, WORK_PER_PAUSE
     if PyList_CheckExact(xs) or PyTuple_CheckExact(xs):
-        items.reading = SEQUENCE
+        items.reading, xs = SEQUENCE, xs if HAS_GIL else tuple(xs)
     # Not a subclass, which may mean something else by its data: a masked array does.
     elif (strcmp(type_of(xs).tp_name, "numpy.ndarray") == 0 and xs.ndim == 1
           and xs.dtype.kind in "iu" and xs.dtype.isnative and xs.flags.aligned):
@@ -85,11 +82,7 @@ cdef inline int spend(Items *items, int64_t work) except -1:
     items.credit -= work
     if unlikely(items.credit < 0):
         items.credit = WORK_PER_PAUSE
-        items.pauses += 1
-        if items.pauses % PAUSES_PER_TURN == 0:
-            with nogil:
-                pass
-        PyErr_CheckSignals()
+        pause()
     return 0
 
 

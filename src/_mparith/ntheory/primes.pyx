@@ -162,13 +162,16 @@ cdef class PrimeIterator:
 
     def __next__(self) -> Integer:
         # Another thread, or a signal handler, may get here while a test is under way.
-        if self.running:
+        cdef bint busy
+        with cython.critical_section(self):
+            busy, self.running = self.running, True
+        if busy:
             raise ValueError("this iterator of primes is already running")
-        self.running = True
         try:
             prime = self.advance()
         finally:
-            self.running = False
+            with cython.critical_section(self):
+                self.running = False
         if prime is None:
             raise StopIteration
         return prime

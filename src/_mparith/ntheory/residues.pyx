@@ -13,7 +13,7 @@ from _mparith.ntheory.primes cimport as_number, is_prime_view
 
 
 # Testing a prime costs more than taking a root modulo it, and most programs keep to one prime.
-cdef object last_prime = 2
+cdef dict last = {"prime": 2}  # a dict, since that is safe without a GIL
 
 
 def sqrtmod(a: SupportsIndex, p: SupportsIndex, /) -> Integer:
@@ -22,12 +22,11 @@ def sqrtmod(a: SupportsIndex, p: SupportsIndex, /) -> Integer:
     >>> sqrtmod(-1, 13)
     Integer(5)
     """
-    global last_prime
     a, p = as_number(a), as_number(p)
     cdef View m = view_of(p)
-    if p != last_prime and not is_prime_view(m):
+    if p != last["prime"] and not is_prime_view(m):
         raise ValueError("the modulus must be a prime")
-    last_prime, residue = p, a % p
+    last["prime"], residue = p, a % p
     if residue <= 1:
         return residue
     cdef View x = view_of(residue)

@@ -13,9 +13,9 @@ cimport _mparith.random.shuffles as shuffles
 cimport _mparith.random.weights as weighted
 from _mparith.bits.word cimport limb
 from _mparith.integer.naming cimport publish
-from _mparith.pauses cimport pace
+from _mparith.pauses cimport HAS_GIL, pace
 from _mparith.random.external cimport as_source
-from _mparith.random.source cimport HAS_GIL, Source, SourceHolder, as_count, next_word, take_bytes
+from _mparith.random.source cimport Source, SourceHolder, as_count, next_word, take_bytes
 
 
 cdef int STATE_FORMAT = 1

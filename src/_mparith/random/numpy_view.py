@@ -8,8 +8,10 @@ from _mparith.random.generator import Generator, _load_bit_generator, default_rn
 from _mparith.random.seeded import Seeded, lend, load
 
 
-class NumPyView(BitGenerator):
+class _NumPyView(BitGenerator):
     """A bit generator on the state of a PCG or a ChaCha8."""
+
+    __module__ = "mparith.random"
 
     def __init__(self, seed: Any = None) -> None:
         if hasattr(self, "_source"):
@@ -40,11 +42,10 @@ class NumPyView(BitGenerator):
     def spawn(self, n_children: int) -> list[Any]:
         return [child.source.as_numpy() for child in Generator(self._source).spawn(n_children)]
 
-    def __copy__(self) -> "NumPyView":
-        return NumPyView(self._source.from_bytes(self._source.to_bytes()))
+    def __copy__(self) -> "_NumPyView":
+        return _NumPyView(self._source.from_bytes(self._source.to_bytes()))
 
     def __reduce__(self) -> Any:
-
         # NumPy 1 pickles a Generator by taking these three apart.
         return _load_bit_generator, (self._source,), self.state
 

@@ -22,8 +22,9 @@ from _mparith.integer.storage cimport (
     allocate, finish, from_view, from_word, integer_kind, is_exact, kind_of,
 )
 from _mparith.limbs.linear cimport bit_length, bits_at, compare, low_zero_bits, trimmed
+from _mparith.pauses cimport HAS_GIL
 from _mparith.random.bounded cimport uint64n
-from _mparith.random.source cimport HAS_GIL, next_word, take_bytes
+from _mparith.random.source cimport next_word, take_bytes
 
 
 cdef enum:

@@ -5,8 +5,8 @@ from _mparith.random.source cimport Source
 
 cdef class Seeded(Source):
     # NumPy draws without the GIL, holding the lock. Until the source is lent to it, the GIL is
-    # enough to take words. Anything else that touches the state enters a critical section on the
-    # source, and then takes the lock: in that order, a fork finds it held only by NumPy.
+    # enough to take words. Anything else that touches the state takes the lock, and then enters a
+    # critical section on the source.
     cdef object lock
     cdef bint lent
 

@@ -3,11 +3,27 @@ from cpython.buffer cimport PyObject_CheckBuffer
 from cpython.bytes cimport PyBytes_FromObject
 from libc.stdint cimport uint32_t
 
+import os
 from _thread import RLock
+from _weakrefset import WeakSet
 
+from _mparith.pauses cimport HAS_GIL
 from _mparith.random.bitgen cimport BitGen, bitgen_in
 from _mparith.random.bounded cimport unit_float
-from _mparith.random.source cimport HAS_GIL, MAYBE_RAISED
+from _mparith.random.source cimport MAYBE_RAISED
+
+
+cdef object locks = WeakSet()
+
+
+def free_locks_in_child() -> None:
+    # The threads that held them are gone.
+    for lock in locks:
+        if not lock._is_owned():
+            lock._at_fork_reinit()
+
+
+os.register_at_fork(after_in_child=free_locks_in_child)
 
 
 cdef class Seeded(Source):
@@ -20,6 +36,7 @@ cdef class Seeded(Source):
             self.lock = RLock()
         except RuntimeError as error:  # how Python before 3.13 says it
             raise MemoryError("no memory for a lock") from error
+        locks.add(self.lock)
 
     cdef limb step(self) noexcept nogil:
         pass
@@ -53,8 +70,8 @@ cdef class Seeded(Source):
         >>> PCG(1, 2).as_numpy().random_raw()
         14192431797130687760
         """
-        from _mparith.random.numpy_view import NumPyView
-        return NumPyView(self)
+        from _mparith.random.numpy_view import _NumPyView
+        return _NumPyView(self)
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self).from_bytes, (self.save(),)

@@ -8,6 +8,8 @@ from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport PyObject, PyObject_GetItem, PyObject_SetItem
 from libc.string cimport memcpy
 
+from itertools import repeat
+
 from _mparith.ndarray cimport data_of, is_array
 from _mparith.bits.word cimport limb
 from _mparith.pauses cimport STEPS_BETWEEN_PAUSES, pace, pace_objects, pause
@@ -103,6 +105,8 @@ cdef int shuffle_array(Source source, object array, object axis) except -1:
     view = array.swapaxes(0, PyNumber_Index(axis))
     if not view.flags.writeable:
         raise ValueError("the array is read-only")
+    if getattr(array, "hardmask", False):
+        raise ValueError("the array has a hard mask, so its masked places cannot be written")
     cdef Py_ssize_t count = len(view)
     if count < 2:
         return 0
@@ -130,8 +134,13 @@ cdef int shuffle_sequence(Source source, object items) except -1:
         draw_each(source, &queue, &distance, 1, n - 2 - i)
         j = i + distance
         here, there = PyObject_GetItem(items, i), PyObject_GetItem(items, j)
-        PyObject_SetItem(items, i, there)
-        PyObject_SetItem(items, j, here)
+        try:
+            PyObject_SetItem(items, i, there)
+            PyObject_SetItem(items, j, here)
+        except BaseException:  # Ctrl-C, inside a __setitem__ that is written in Python
+            PyObject_SetItem(items, i, here)
+            PyObject_SetItem(items, j, there)
+            raise
         pace_objects(i)
     return 0
 
@@ -153,6 +162,11 @@ cdef object permutation(Source source, object items, object axis):
         count_up(<limb *>data_of(result), len(result))
     else:
         result = np.array(items, order="C", subok=True)
+        if result.dtype.kind == "f" and not is_array(items):
+            # NumPy makes floats of ints that no one dtype holds.
+            exact = np.array(items, object)
+            if exact.size and all(map(isinstance, exact.flat, repeat((int, np.integer)))):
+                result = exact
     shuffle_array(source, result, axis)
     return result
 

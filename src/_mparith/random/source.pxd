@@ -8,17 +8,8 @@ from libc.stdint cimport int64_t
 
 from _mparith.bits.contract cimport likely
 from _mparith.bits.word cimport limb
+from _mparith.pauses cimport HAS_GIL
 
-
-cdef extern from "Python.h":
-    """
-    #ifdef Py_GIL_DISABLED
-    #define HAS_GIL 0
-    #else
-    #define HAS_GIL 1
-    #endif
-    """
-    const bint HAS_GIL
 
 cdef enum:
     MAYBE_RAISED = 0x5EED5EED  # a word like any other, but for a look at the exception state

@@ -15,12 +15,13 @@ from libc.stdint cimport int64_t
 
 import sys
 from collections.abc import Mapping, Set
-from math import gcd, lcm
+from math import gcd as short_gcd
 
 from _mparith.integer.integer import Integer
 
 from _mparith.bits.contract cimport unlikely
 from _mparith.ndarray cimport data_of, is_array
+from _mparith.integer.layout cimport int_length
 from _mparith.integer.naming cimport publish
 from _mparith.integer.settings cimport require_bits
 from _mparith.pauses cimport pace, pace_objects
@@ -28,19 +29,39 @@ from _mparith.random.bounded cimport uint64n
 from _mparith.random.source cimport SourceHolder, as_shape, next_word
 
 
+cdef enum:
+    LONG_INT = 256  # digits of 30 bits
+
+
+cdef inline bint is_short_int(object x) noexcept:
+    return type(x) is int and int_length(x) < LONG_INT
+
+
+cdef inline object fitting(object x):
+    # Long numbers become Integers, as int's division is quadratic and deaf to signals.
+    return x if is_short_int(x) else Integer(x)
+
+
+cdef object gcd(object a, object b):
+    if is_short_int(a) and is_short_int(b):
+        return short_gcd(a, b)
+    from _mparith.ntheory.divisors import gcd as long_gcd
+    return long_gcd(a, b)
+
+
 cdef bint is_finite_decimal(object x) except -1:
     return isinstance(x, getattr(sys.modules.get("decimal"), "Decimal", ())) and x.is_finite()
 
 
 cdef tuple as_ratio(object x, str name):
-    # Two ints, the second positive, not always in lowest terms.
+    # Two integers, the second positive, not always in lowest terms.
     if PyIndex_Check(x):
-        return PyNumber_Index(x), 1
+        return fitting(PyNumber_Index(x)), 1
     if not isinstance(x, float) and is_finite_decimal(x):
         # A short decimal can have a vast exponent, and Integer's power knows the size limit.
         sign, digits, exponent = x.as_tuple()
-        coefficient = int(Integer("-" * sign + "".join(map(str, digits))))
-        scale = int(Integer(10) ** abs(exponent)) if coefficient else 1
+        coefficient = Integer("-" * sign + "".join(map(str, digits)))
+        scale = Integer(10) ** abs(exponent) if coefficient else 1
         return (coefficient, scale) if exponent < 0 else (coefficient * scale, 1)
     if not hasattr(x, "as_integer_ratio"):
         raise TypeError(
@@ -53,7 +74,7 @@ cdef tuple as_ratio(object x, str name):
     numerator, denominator = PyNumber_Index(numerator), PyNumber_Index(denominator)
     if denominator <= 0:
         raise ValueError(f"{name} has a denominator that is not positive")
-    return numerator, denominator
+    return fitting(numerator), fitting(denominator)
 
 
 cdef bint coin(Source source, limb word, object numerator, object denominator) except -1:
@@ -89,6 +110,7 @@ cdef bint scale_floats(list weights) except -1:
             return False
         if frexp(weights[i], &exponent):
             least = min(least, exponent)
+        pace(i)
     cdef int64_t mantissa
     for i in range(len(weights)):
         mantissa = <int64_t>ldexp(frexp(weights[i], &exponent), 53)
@@ -110,7 +132,7 @@ cdef list as_whole_numbers(object weights):
     cdef bint all_ints = True
     for i, weight in enumerate(weights):
         given.append(weight)
-        all_ints &= type(weight) is int
+        all_ints &= is_short_int(weight)
         pace_objects(i)
     if all_ints or scale_floats(given):
         return given
@@ -119,7 +141,7 @@ cdef list as_whole_numbers(object weights):
         ratio = as_ratio(weight, "a weight")
         ratios.append(ratio)
         if common % ratio[1]:
-            common = lcm(common, ratio[1])
+            common = fitting(common // gcd(common, ratio[1]) * ratio[1])
             require_bits(common.bit_length())
         pace_objects(i)
     for i in range(len(ratios)):
@@ -153,7 +175,10 @@ cdef list in_lowest_terms(list weights):
         pace_objects(i)
     if factor == 0:
         raise ValueError("the weights are all zero")
-    return weights if factor == 1 else [weight // factor for weight in weights]
+    for i in range(len(weights) if factor != 1 else 0):
+        weights[i] //= factor
+        pace_objects(i)
+    return weights
 
 
 @cython.final
@@ -173,7 +198,11 @@ the table to Generator.choices, or call its draw method.
 
     def __cinit__(self, ws: object):
         self.whole = in_lowest_terms(as_whole_numbers(ws))
-        self.count, self.total = len(self.whole), sum(self.whole)
+        self.count, self.total = len(self.whole), 0
+        cdef Py_ssize_t i, donor, step = 0
+        for i in range(self.count):
+            self.total += self.whole[i]
+            pace(i)
         require_bits(self.total.bit_length())
         self.columns = <Column *>PyMem_Calloc(self.count, sizeof(Column))
         if not self.columns:
@@ -181,7 +210,6 @@ the table to Generator.choices, or call its draw method.
 
         # Every column holds `total`, so the mean of what is left to place is always just that.
         cdef list left = [], light = [], heavy = []
-        cdef Py_ssize_t i, donor, step = 0
         for i in range(self.count):
             left.append(self.whole[i] * self.count)
             (light if left[i] < self.total else heavy).append(i)
@@ -196,6 +224,7 @@ the table to Generator.choices, or call its draw method.
             step += 1
         for i in heavy:
             self.columns[i].alias, left[i] = i, 0
+            pace(i)
         self.cuts = left
 
     def __dealloc__(self):
@@ -235,7 +264,7 @@ the table to Generator.choices, or call its draw method.
 
     def __reduce__(self) -> tuple[object, ...]:
         # Old protocols write an int in decimal, which has a digit limit.
-        return Weights, ([Integer(weight) if weight >> 64 else weight for weight in self.whole],)
+        return Weights, ([Integer(w) if w >> 64 else int(w) for w in self.whole],)
 
 
 publish(Weights, "mparith.random.Weights")
