@@ -78,10 +78,11 @@ def counts(row: int, sizes: tuple[int, int], target: float) -> list[Workload]:
         ("factorial(n)", reaching(log2_factorial), "fac(n)", ""),
         ("comb(n, k)", choices(1 / 2), "", "(half)"),
         ("comb(n, k)", choices(1 / 10), "", "(a tenth)"),
-        ("comb(n, k)", choices(1 / 1000), "", "(a thousandth)"),
         ("fib(n)", reaching(lambda n: n * LOG2_PHI), "", ""),
     ]
-    return [versus_gmpy2(row, *case, sizes, target) for case in cases]
+    sparse = "comb(n, k)", choices(1 / 1000), "", "(a thousandth)"
+    quadratic = versus_gmpy2(row, *sparse, (sizes[0], min(sizes[1], 2**21)), target)  # in gmpy2
+    return [*(versus_gmpy2(row, *case, sizes, target) for case in cases), quadratic]
 
 
 def multiple(factor_share: float) -> Inputs:

@@ -59,6 +59,8 @@ def test_every_plan_rounds_right_for_the_largest_digits():
         assert proved_error(plan) * largest < Fraction(1, 2)
         assert 4 * plan.error * largest >= 0.5, "a wider digit would do"
         assert largest < 2**50, "too large to round by adding 1.5 * 2**52"
+        farthest = (Fraction(32 * plan.reach, plan.bits) + 1) * 4 ** (plan.bits - 1)
+        assert proved_error(plan) * farthest < Fraction(1, 2)
         assert 64 * plan.limbs == 2 * plan.points * plan.bits
 
 

@@ -26,7 +26,13 @@ def test_full_fft_products(plan, move_thresholds):
     move_thresholds(fft_mul=1, fft_sqr=1, ntt_product=2**30)
     for a, b in worst_operands(plan):
         check_product(a, b)
-    for short, total in [(plan.limbs // 3, plan.limbs), (plan.limbs // 2, plan.limbs + 1)]:
+    k = plan.limbs
+    for short, total in [
+        (k // 3, k),
+        (k // 2, k + 1),
+        (k // 2, k + k // 16),
+        (k // 3, k + k // 40),
+    ]:
         shapes = [worst_shapes(plan.bits, n) for n in (short, total - short)]
         for a, b in zip(*shapes, strict=True):
             check_product(a, b)
@@ -47,6 +53,20 @@ def test_full_ntt_products(length, move_thresholds):
         check_product(a, a)
         check_product(a, b)
         check_product(a << 64 | 1, b)
+        check_product(a << 4 * length | a, b)
+
+
+@pytest.mark.parametrize("ntt_product", [1, 2**30])
+def test_every_overhang_past_a_length(ntt_product, move_thresholds):
+    move_thresholds(fft_mul=1, fft_sqr=1, ntt_product=ntt_product)
+    for n in range(60, 400):
+        for a, b in zip(patterns(n), patterns(n + n % 3, seed=1), strict=True):
+            check_product(a, a)
+            check_product(a, b)
+        # Multiples of either modulus, where the wrapped product is zero.
+        for sign in (1, -1):
+            check_product((1 << 64 * 256) + sign, patterns(n)[2])
+            check_product((1 << 64 * n) + sign, (1 << 64 * n) - sign << 64 * (n % 7))
 
 
 @pytest.mark.parametrize("total", around(thresholds.current()["ntt_product"]))

@@ -18,6 +18,7 @@ class Plan(NamedTuple):
     rows: int
     bits: int
     limbs: int
+    reach: int
     error: float
     table_size: int
 

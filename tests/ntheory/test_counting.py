@@ -120,3 +120,13 @@ def test_bad_arguments():
             function(5, -1)
         with pytest.raises(TypeError):
             function(5, 2.0)
+
+
+def test_counts_around_two_limbs():
+    for n in range(140):
+        assert mparith.factorial(n) == math.factorial(n) and mparith.primorial(
+            n
+        ) == gmpy2.primorial(n)
+    for n in [*range(270), *(2**e + d for e in range(9, 66) for d in (-1, 0, 5))]:
+        for k in range(min(n + 1, 70)):
+            assert mparith.comb(n, k) == math.comb(n, k)

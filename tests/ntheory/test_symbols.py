@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 
 from _mparith.limbs import thresholds
+import mparith
 from mparith import Integer, jacobi, kronecker
-from tests.support import EDGES, B, around, integers, patterns
+from tests.support import EDGE_LIMBS, EDGES, B, around, integers, patterns
 
 
 def check(a, n):
@@ -78,3 +79,12 @@ def test_types(function):
     assert type(function(Integer(2), Integer(7))) is int
     with pytest.raises(TypeError):
         function(2.0, 7)
+
+
+def test_pairs_of_limbs_with_equal_or_zero_halves():
+    halves = [*EDGE_LIMBS, 3, 0x9E3779B97F4A7C15, 0xB504F333F9DE6484]
+    values = [hi * B + lo for hi in halves for lo in halves]
+    for a in values:
+        for n in values:
+            assert mparith.kronecker(a, n) == gmpy2.kronecker(a, n)
+            assert mparith.gcd(a, n) == gmpy2.gcd(a, n)

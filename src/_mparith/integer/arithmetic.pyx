@@ -4,10 +4,11 @@ from _mparith.bits.word cimport limb
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport length, limbs_of, negated
 from _mparith.integer.settings cimport may_exceed_limit, require_bits
-from _mparith.integer.storage cimport allocate, finish
+from _mparith.integer.storage cimport allocate, finish, from_word
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport divide, remainder
+from _mparith.limbs.divide_short cimport divide_1, remainder_1
 from _mparith.limbs.linear cimport add_1, bit_length, differing, trimmed
 from _mparith.limbs.multiply cimport multiply as multiply_limbs
 from _mparith.limbs.passes cimport LONG_PASS, long_add, long_sub
@@ -15,6 +16,7 @@ from _mparith.limbs.passes cimport LONG_PASS, long_add, long_sub
 
 cdef enum:
     BARE_PRODUCT = 20  # up to this many limbs, a product is one kernel call and needs no context
+    BARE_QUOTIENT = 1000  # likewise, for a dividend over one limb
 
 
 cdef object add(Kind *kind, View x, View y):
@@ -95,7 +97,15 @@ cdef inline Status divide_down(Context *context, limb *q, Py_ssize_t qn, limb *r
     return OK
 
 
+cdef inline bint is_bare_quotient(View x, View y) noexcept:
+    return y.size == 1 and <size_t>x.size <= BARE_QUOTIENT
+
+
 cdef object floor_divide(Kind *kind, View x, View y):
+    if is_bare_quotient(x, y):
+        q = allocate(kind, x.size)
+        divide_1(limbs_of(q), x.limbs, x.size, y.limbs[0])
+        return finish(q, x.size, False)
     cdef Py_ssize_t qn = quotient_room(x, y)
     cdef Call call
     q = allocate(kind, qn)
@@ -104,6 +114,8 @@ cdef object floor_divide(Kind *kind, View x, View y):
 
 
 cdef object modulo(Kind *kind, View x, View y):
+    if is_bare_quotient(x, y):
+        return from_word(kind, remainder_1(x.limbs, x.size, y.limbs[0]), False)
     cdef Py_ssize_t qn = quotient_room(x, y)
     cdef Call call
     r = allocate(kind, length(y))

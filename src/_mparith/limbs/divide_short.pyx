@@ -6,12 +6,18 @@ product or less. The quotient is gathered on the side from the quotients of thos
 """
 from _mparith.bits.contract cimport unlikely
 from _mparith.bits.pair cimport mul_add
-from _mparith.bits.word cimport add64, div64, funnel_left, funnel_right, leading_zeros, mul64
+from _mparith.bits.word cimport (
+    LIMB_MAX, add64, div64, funnel_left, funnel_right, leading_zeros, mul64,
+)
 from _mparith.kernels.select cimport kernels
 from _mparith.kernels.table cimport Folding
 from _mparith.limbs.linear cimport add_1, shift_left
 from _mparith.limbs.reciprocal cimport divide_2_by_1, divide_3_by_2, reciprocal_1, reciprocal_2
 from _mparith.limbs.thresholds cimport thresholds
+
+
+cdef enum:
+    FEWEST_TO_FOLD = 5  # limbs, for a remainder
 
 
 cdef limb divide_folding(limb *q, const limb *x, Py_ssize_t n, limb d) noexcept nogil:
@@ -34,6 +40,9 @@ cdef limb divide_1(limb *q, const limb *x, Py_ssize_t n, limb d) noexcept nogil:
     cdef Py_ssize_t i
     if n >= thresholds.folded_divide:
         return divide_folding(q, x, n, d)
+    if n and x[n - 1] < d:
+        n -= 1
+        r, q[n] = x[n], 0
     for i in range(n - 1, -1, -1):
         q[i], r = div64(r, x[i], d)
     return r
@@ -47,14 +56,24 @@ cdef inline (limb, limb, limb) accumulate(limb s2, limb s1, limb s0, limb x, lim
 
 
 cdef limb remainder_1(const limb *x, Py_ssize_t n, limb d) noexcept nogil:
-    cdef limb r = 0, v, s2 = 0, s1 = 0, s0 = 0, t2, t1, t0
+    cdef limb r = 0, s2 = 0, s1, s0, t2, t1, t0
+    if n < FEWEST_TO_FOLD:
+        if n and x[n - 1] < d:
+            r, n = x[n - 1], n - 1
+        while n:
+            n -= 1
+            r = div64(r, x[n], d)[1]
+        return r
+
     cdef limb powers[7]  # congruent to B**i modulo the normalized d, hence modulo d
-    cdef limb normalized = d << leading_zeros(d)
+    cdef limb normalized = d << leading_zeros(d), v
     cdef int i
+    v, powers[2] = div64(~normalized, LIMB_MAX, normalized)
+    powers[2] += 1
+    s1, s0, n = x[n - 1], x[n - 2], n - 2
     if n >= thresholds.folded_remainder:
-        v = reciprocal_1(normalized)
-        powers[1] = -normalized if normalized << 1 else 0
-        for i in range(2, 7):
+        powers[2] -= normalized if powers[2] == normalized else 0
+        for i in range(3, 7):
             powers[i] = divide_2_by_1(powers[i - 1], 0, normalized, v)[1]
         while n >= 4:
             n -= 4
@@ -63,16 +82,17 @@ cdef limb remainder_1(const limb *x, Py_ssize_t n, limb d) noexcept nogil:
             t2, t1, t0 = accumulate(t2, t1, t0, s0, powers[4])
             t2, t1, t0 = accumulate(t2, t1, t0, s1, powers[5])
             s2, s1, s0 = accumulate(t2, t1, t0, s2, powers[6])
-        r = divide_2_by_1(s2, s1, normalized, v)[1]
-        r = divide_2_by_1(r, s0, normalized, v)[1]
-        while n:
-            n -= 1
-            r = divide_2_by_1(r, x[n], normalized, v)[1]
-        return div64(0, r, d)[1]
+        s1 = divide_2_by_1(s2, s1, normalized, v)[1]
     while n:
+        # A carry is worth B**2. Taking `normalized` off the middle limb cancels it, and cannot
+        # leave it standing, as the product is below B * normalized.
         n -= 1
-        r = div64(r, x[n], d)[1]
-    return r
+        t1, t0 = mul64(s1, powers[2])
+        t0, t2 = add64(t0, x[n], 0)
+        t1, t2 = add64(t1, s0, t2)
+        s1, s0 = t1 - (normalized & -t2), t0
+    s1 -= normalized if s1 >= normalized else 0
+    return div64(0, divide_2_by_1(s1, s0, normalized, v)[1], d)[1]
 
 
 cdef void divide_2(limb *q, limb *r, const limb *x, Py_ssize_t n, const limb *d) noexcept nogil:

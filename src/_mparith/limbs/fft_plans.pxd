@@ -8,6 +8,7 @@ cdef struct FftPlan:
     int bits  # in a digit
     Py_ssize_t limbs  # products are modulo B**limbs + 1
     double **twiddles  # where the table is cached, once it has been made
+    Py_ssize_t reach  # the most limbs that two operands may have together, if above `limbs`
 
 cdef enum:
     MOST_FFT_PLANS = 64

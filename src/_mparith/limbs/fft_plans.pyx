@@ -68,11 +68,13 @@ cdef void add_plans(Py_ssize_t points) noexcept nogil:
     cdef int wraps
     for wraps in range(2):
         plan = &fft_plans[wraps][fft_plan_count]
-        plan[0] = FftPlan(points, rows, WIDEST_DIGIT, 0, &tables[fft_plan_count])
+        plan[0] = FftPlan(points, rows, WIDEST_DIGIT, 0, &tables[fft_plan_count], 0)
         digits = 2 * points if wraps else points + 1  # the geometric mean of the operands' lengths
         while relative_error(plan) * digits * (<int64_t>1 << (2 * plan.bits - 2)) >= 0.5:
             plan.bits -= 1
         plan.limbs = points * plan.bits // 32
+        digits = <Py_ssize_t>(2.0 ** (1 - 2 * plan.bits) / relative_error(plan))
+        plan.reach = (digits - 2) * plan.bits // 32
     if points == ROW_POINTS:
         row_plan = plan
     fft_plan_count += 1

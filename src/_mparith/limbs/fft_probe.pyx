@@ -29,13 +29,13 @@ cdef bytes copy_and_close(Context *context, const double *values, Py_ssize_t cou
 
 
 def plans(bint wraps) -> list[tuple]:
-    """(points, rows, bits, limbs, relative error, doubles in the table) for each plan."""
+    """(points, rows, bits, limbs, reach, relative error, doubles in the table) for each plan."""
     cdef const FftPlan *plan
     found = []
     for index in range(fft_plan_count):
         plan = plan_at(wraps, index)
-        found.append(
-            (plan.points, plan.rows, plan.bits, plan.limbs, relative_error(plan), table_size(plan)))
+        found.append((plan.points, plan.rows, plan.bits, plan.limbs, plan.reach,
+                      relative_error(plan), table_size(plan)))
     return found
 
 

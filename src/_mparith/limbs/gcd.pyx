@@ -3,7 +3,8 @@
 Euclid's algorithm is stopped one step early, at a = b = g. Then b0 = (m10 + m11) * g, and the two
 cofactors of a0 that lie nearest to zero are m11 and -m10.
 """
-from _mparith.bits.pair cimport pair_below, sub_pair
+from _mparith.bits.contract cimport unlikely
+from _mparith.bits.pair cimport pair_below
 from _mparith.bits.word cimport funnel_left, funnel_right, rem64, trailing_zeros
 from _mparith.kernels.table cimport WordMatrix
 from _mparith.limbs.cofactors cimport Matrix, open_matrix
@@ -13,7 +14,7 @@ from _mparith.limbs.half_gcd cimport reduce_by_top
 from _mparith.limbs.lehmer cimport Pair, lehmer
 from _mparith.limbs.linear cimport compare_n, copy, copy_padded
 from _mparith.limbs.thresholds cimport thresholds
-from _mparith.limbs.word_euclid cimport finish_words
+from _mparith.limbs.word_euclid cimport binary_step, finish_words
 from _mparith.limbs.word_remainder cimport word_remainder
 
 
@@ -34,17 +35,19 @@ cdef inline (limb, limb, int) odd_part(limb hi, limb lo) noexcept nogil:
 
 
 cdef (limb, limb) gcd_of_pairs(limb a1, limb a0, limb b1, limb b0) noexcept nogil:
-    cdef limb hi, lo, swap
+    cdef limb hi
     cdef int a_twos, b_twos
     a1, a0, a_twos = odd_part(a1, a0)
     b1, b0, b_twos = odd_part(b1, b0)
     cdef int twos = min(a_twos, b_twos)
-    while a1 and b1 and (a1 ^ b1) | (a0 ^ b0):
-        hi, lo = sub_pair(a1, a0, b1, b0)
-        swap = -<limb>((a1 < b1) | (a1 == b1) & (a0 < b0))
-        b1, b0 = b1 ^ (a1 ^ b1) & swap, b0 ^ (a0 ^ b0) & swap
-        hi, lo = sub_pair(hi ^ swap, lo ^ swap, swap, swap)
-        a1, a0, a_twos = odd_part(hi, lo)
+    while a1 and b1:
+        if unlikely(a0 == b0):
+            if a1 == b1:
+                break
+            hi, b1 = max(a1, b1) - min(a1, b1), min(a1, b1)
+            a1, a0 = 0, hi >> trailing_zeros(hi)
+        else:
+            binary_step(&a1, &a0, &b1, &b0)
     if pair_below(a1, a0, b1, b0):
         a1, a0, b1, b0 = b1, b0, a1, a0
     if not b1:

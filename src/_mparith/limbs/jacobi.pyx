@@ -9,7 +9,7 @@ shorter pair M (1, 1), so a second run finds them.
 
 H. Rademacher and E. Grosswald, "Dedekind Sums", 1972, chapters 3 and 4.
 """
-from _mparith.bits.word cimport div64, funnel_right, leading_zeros, trailing_zeros, word_bits
+from _mparith.bits.word cimport div64, funnel_right, leading_zeros, rem64, trailing_zeros, word_bits
 from _mparith.kernels.select cimport kernels
 from _mparith.kernels.table cimport WordMatrix
 from _mparith.limbs.cofactors cimport Matrix, is_identity, open_matrix
@@ -19,7 +19,7 @@ from _mparith.limbs.half_gcd cimport reduce_by_top
 from _mparith.limbs.lehmer cimport Pair, trim_pair
 from _mparith.limbs.linear cimport add_n, clear, compare_n, copy, copy_padded, trimmed
 from _mparith.limbs.thresholds cimport thresholds
-from _mparith.limbs.word_euclid cimport cross, top_limbs
+from _mparith.limbs.word_euclid cimport binary_step, cross, top_limbs
 from _mparith.limbs.word_remainder cimport word_remainder
 
 
@@ -52,6 +52,25 @@ cdef int jacobi_of_words(limb a, limb b) noexcept nogil:
         a, b = (max(a, b) - min(a, b)) >> twos, min(a, b)
         flips ^= (4 * twos) & (b + 2)
     return 1 - <int>((swaps ^ flips >> 1) & 2) if b == 1 else 0
+
+
+cdef inline bint jacobi_of_pairs(int *symbol, const limb *a, const limb *b) noexcept nogil:
+    # The binary algorithm again. Gives up, and returns False, if it meets a low limb of zero.
+    if not a[0]:
+        return False
+    cdef int twos = trailing_zeros(a[0])
+    cdef limb a1 = a[1] >> twos, a0 = funnel_right(a[1], a[0], twos), b1 = b[1], b0 = b[0]
+    cdef limb flips = flip_for_twos(twos, b0), swap, both
+    while a1 and b1:
+        if a0 == b0:
+            return False
+        both = flip_for_swap(a0, b0)
+        swap, twos = binary_step(&a1, &a0, &b1, &b0)
+        flips ^= both & swap ^ flip_for_twos(twos, b0)
+    if b1:
+        a1, a0, b0, flips = b1, b0, a0, flips ^ flip_for_swap(a0, b0)
+    symbol[0] = (1 - 2 * <int>flips) * jacobi_of_words(rem64(a1, a0, b0), b0)
+    return True
 
 
 cdef inline Steps followed_by(Steps v, Steps w) noexcept nogil:
@@ -171,7 +190,7 @@ cdef Status jacobi(Context *context, int *symbol, const limb *a, Py_ssize_t an,
     if an == 0 or bn == 1:
         if word_remainder(context, &rest, a, an, b[0]):
             return FAILED
-        symbol[0] = jacobi_of_words(rest % b[0], b[0]) if an else bn == 1 == b[0]
+        symbol[0] = jacobi_of_words(rest, b[0]) if an else bn == 1 == b[0]
         return OK
     if an == 1:
         twos = trailing_zeros(a[0])
@@ -179,6 +198,8 @@ cdef Status jacobi(Context *context, int *symbol, const limb *a, Py_ssize_t an,
             return FAILED
         symbol[0] = jacobi_of_words(rest, a[0] >> twos)
         symbol[0] *= 1 - 2 * <int>(flip_for_twos(twos, b[0]) ^ flip_for_swap(a[0] >> twos, b[0]))
+        return OK
+    if an == bn == 2 and jacobi_of_pairs(symbol, a, b):
         return OK
 
     cdef Mark mark = context.scratch

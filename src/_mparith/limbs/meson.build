@@ -21,6 +21,7 @@ foreach name : [
   'jacobi',
   'karatsuba',
   'lehmer',
+  'low_product',
   'multiplier',
   'multiply',
   'ntt',

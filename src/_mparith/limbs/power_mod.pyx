@@ -12,6 +12,7 @@ from _mparith.limbs.linear cimport (
     add, add_1, bit_length, bits_at, clear, copy, copy_padded, low_zero_bits, negate, shift_right,
     sub, trimmed,
 )
+from _mparith.limbs.low_product cimport low_product
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.reciprocal cimport odd_inverse
 from _mparith.limbs.ring cimport enter_ring, leave_ring, make_ring, ring_multiply, share_ring
@@ -104,13 +105,10 @@ cdef Status power_in_ring(Context *context, Ring *ring, limb *z, const limb *x, 
     return leave_ring(context, ring, z, z)
 
 
-cdef Status low_product(Context *context, Ring *ring, limb *z, const limb *x,
-                        const limb *y) noexcept nogil:
-    # Modulo B**n. Uses only the ring's n and its scratch.
-    if multiply(context, ring.wide, x, ring.n, y, ring.n):
-        return FAILED
-    copy(z, ring.wide, ring.n)
-    return OK
+cdef Status wrapping_product(Context *context, Ring *ring, limb *z, const limb *x,
+                             const limb *y) noexcept nogil:
+    # Modulo B**n. Uses only the ring's n.
+    return low_product(context, z, x, y, ring.n)
 
 
 cdef Status low_power(Context *context, Ring *low, limb *z, const limb *e, Py_ssize_t en,
@@ -123,17 +121,17 @@ cdef Status low_power(Context *context, Ring *low, limb *z, const limb *e, Py_ss
         while bits and not bits_at(e, en, bits - 1) & 1:
             bits -= 1
     if bits and (odd or en == 1 and e[0] < <limb>twos):
-        return scan_exponent(context, low, low_product, z, e, bits)
+        return scan_exponent(context, low, wrapping_product, z, e, bits)
     clear(z, low.n)
     z[0] = odd
     return OK
 
 
-cdef Status low_divide(Context *context, Ring *low, limb *z, const limb *d,
+cdef Status low_divide(Context *context, limb *z, Py_ssize_t n, const limb *d,
                        Py_ssize_t dn) noexcept nogil:
     # z = z / d modulo B**n, for an odd d. Multiplying both by 2 - d doubles the limbs in which
     # d agrees with 1.
-    cdef Py_ssize_t n = low.n, right = 0
+    cdef Py_ssize_t right = 0
     cdef limb *divisor = take(context, 2 * n)
     cdef limb *factor = divisor + n
     cdef limb first = odd_inverse(d[0])
@@ -142,8 +140,8 @@ cdef Status low_divide(Context *context, Ring *low, limb *z, const limb *d,
     copy_padded(divisor, n, d, min(dn, n))
     copy_padded(factor, n, &first, 1)
     while right < n:
-        if (low_product(context, low, z, z, factor)
-                or low_product(context, low, divisor, divisor, factor)):
+        if (low_product(context, z, z, factor, n)
+                or low_product(context, divisor, divisor, factor, n)):
             return FAILED
         negate(factor, divisor, n)
         add_1(factor, factor, n, 2)
@@ -159,10 +157,9 @@ cdef Status split_power(Context *context, limb *z, const limb *x, const limb *e,
     cdef Py_ssize_t odd_n = n - (twos >> 6)
     cdef Ring low
     low.n = (twos + 63) >> 6
-    low.wide = take(context, 3 * low.n + 2 * n + 1 + odd_n)
-    if not low.wide:
+    cdef limb *s = take(context, low.n + 2 * n + 1 + odd_n)
+    if not s:
         return FAILED
-    cdef limb *s = low.wide + 2 * low.n
     cdef limb *total = s + low.n
     cdef limb *r = total + n + 1
     cdef limb *odd = r + n
@@ -177,7 +174,7 @@ cdef Status split_power(Context *context, limb *z, const limb *x, const limb *e,
                 or power_mod(context, r, r, e, en, odd, odd_n)):
             return FAILED
         sub(s, s, low.n, r, min(odd_n, low.n))
-        if low_divide(context, &low, s, odd, odd_n):
+        if low_divide(context, s, low.n, odd, odd_n):
             return FAILED
     s[low.n - 1] &= <limb>-1 >> (-twos & 63)
     clear(total, n + 1)

@@ -37,7 +37,7 @@ cdef inline Float cut(Float x, Py_ssize_t precision) noexcept nogil:
 cdef inline void to_fixed(limb *z, Py_ssize_t zn, Py_ssize_t exponent, Float x) noexcept nogil:
     # z[:zn] = x // B**exponent, which must fit.
     x = cut(x, trimmed(x.limbs, x.n) + x.exponent - exponent)
-    require(x.n >= 0 and 0 <= x.exponent - exponent <= zn - x.n)
+    require(<size_t>(x.exponent - exponent) <= <size_t>(zn - x.n))
     clear(z, zn)
     copy(z + x.exponent - exponent, x.limbs, x.n)
 

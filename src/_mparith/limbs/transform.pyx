@@ -2,7 +2,8 @@ from _mparith.bits.word cimport word_bits
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
 from _mparith.limbs.fft cimport fft_multiply, fft_prepare
 from _mparith.limbs.fft_plans cimport fft_plan
-from _mparith.limbs.linear cimport add, copy
+from _mparith.limbs.linear cimport add, add_1, copy, sub, sub_1, sub_n
+from _mparith.limbs.low_product cimport low_product
 from _mparith.limbs.ntt cimport ntt_multiply, ntt_plan, ntt_prepare
 from _mparith.limbs.thresholds cimport thresholds
 
@@ -11,6 +12,7 @@ cdef enum:
     CALL_OVERHEAD = 200  # of one transform, in the units of `cost`
     SHORTEST_PIECE = 3  # a long operand is cut for a transform of this many times the short one,
     LONGEST_PIECE = 12  # up to this many
+    OVERHANG_SHARE = 8  # a product may exceed its transform by its length over this
 
 
 cdef void plan_transform(Transform *transform, Py_ssize_t limbs, Py_ssize_t shorter,
@@ -64,11 +66,51 @@ cdef Py_ssize_t plan_pieces(Transform *best, Py_ssize_t xn, Py_ssize_t yn) noexc
     return piece
 
 
+cdef bint plan_overhang(Transform *best, Py_ssize_t xn, Py_ssize_t yn) noexcept nogil:
+    # Change to a transform shorter than the product, if that and a low product cost less.
+    cdef Transform shorter
+    cdef Py_ssize_t total = xn + yn, least = total - min(total // OVERHANG_SHARE, yn - 1)
+    plan_transform(&shorter, least, yn, False)
+    if shorter.fft and shorter.fft.reach < total:
+        plan_transform(&shorter, least, yn, True)
+    cdef Py_ssize_t k = shorter.limbs
+    if k >= total or cost(&shorter) * (k + 1.65 * (total - k)) > cost(best) * k:
+        return False
+    best[0] = shorter
+    return True
+
+
+cdef Status multiply_with_overhang(Context *context, const Transform *transform, limb *z,
+                                   const limb *x, Py_ssize_t xn, const limb *y,
+                                   Py_ssize_t yn) noexcept nogil:
+    # The product is w + t * (B**k +- 1), for the wrapped product w and some t < B**m. So its low
+    # m limbs, which are those of w +- t, give t.
+    cdef Py_ssize_t k = transform.limbs, m = xn + yn - k
+    if transform_product(context, transform, z, x, xn, y, yn, NULL):
+        return FAILED
+    cdef Mark mark = context.scratch
+    cdef limb *t = take(context, m)
+    if not t or low_product(context, t, x, y, m):
+        return FAILED
+    cdef limb top = z[k]
+    if transform.fft:
+        sub_n(t, t, z, m)
+        add_1(z + k, t, m, top)
+        add(z, z, k + m, t, m)
+    else:
+        sub_n(z + k, z, t, m)
+        sub_1(z + k, z + k, m, sub(z, z, k, z + k, m))
+    release(context, mark)
+    return OK
+
+
 cdef Status multiply_by_transform(Context *context, limb *z, const limb *x, Py_ssize_t xn,
                                   const limb *y, Py_ssize_t yn) noexcept nogil:
     cdef Transform transform
     cdef Py_ssize_t piece = plan_pieces(&transform, xn, yn), done = 0, n
     if piece >= xn:
+        if plan_overhang(&transform, xn, yn):
+            return multiply_with_overhang(context, &transform, z, x, xn, y, yn)
         return transform_product(context, &transform, z, x, xn, y, yn, NULL)
     cdef Mark mark = context.scratch
     cdef limb *overlap = take(context, yn)

@@ -3,27 +3,63 @@ from libc.math cimport M_LOG2E, exp2, log, log1p, log2
 
 cimport _mparith.limbs.factorial as products
 cimport _mparith.limbs.fibonacci as sequences
-from _mparith.bits.word cimport limb, word_bits
+from _mparith.bits.pair cimport scale_pair
+from _mparith.bits.word cimport funnel_left, limb, trailing_zeros, word_bits
 from _mparith.integer.arithmetic cimport compare
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport View, limbs_of
 from _mparith.integer.pyint cimport Operand, read_index, to_int
 from _mparith.integer.settings cimport check_limit, may_exceed_limit
-from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind
+from _mparith.integer.storage cimport allocate, finish, from_limbs, from_word, integer_kind
 from _mparith.limbs.factorial cimport word_product
 from _mparith.limbs.fibonacci cimport fibonacci_room
 from _mparith.limbs.linear cimport bit_length, distance, trimmed
 from _mparith.limbs.power cimport log2_of
+from _mparith.limbs.reciprocal cimport odd_inverse
 
 
 cdef enum:
-    FACTORIALS = 21  # that fit in a word
-    PASCAL_ROWS = 68  # likewise
+    WORD_FACTORIALS = 21  # those that fit in a word
+    FACTORIALS = 35  # and in two,
+    PASCAL_ROWS = 132  # as do these
+    PRIMORIALS = 103
 
-cdef limb factorials[FACTORIALS]
-cdef limb pascal[PASCAL_ROWS][PASCAL_ROWS >> 1]  # the left half of each row
+cdef struct Pair:
+    limb hi
+    limb lo
+
+# A result below B**2 is found modulo B**2, where dividing by an odd number is a product.
+cdef Pair odd_factorials[PASCAL_ROWS]
+cdef Pair odd_inverses[PASCAL_ROWS]  # of those
+cdef int factorial_twos[PASCAL_ROWS]
+cdef Pair primorials[PRIMORIALS]
 
 cdef double LOG2_PHI = 0.6942419136306173
+
+
+cdef inline Pair times(Pair x, Pair y) noexcept:
+    cdef limb hi, lo
+    hi, lo = scale_pair(x.hi, x.lo, y.lo)
+    return Pair(hi + x.lo * y.hi, lo)
+
+
+cdef inline object shifted(Pair x, int twos):
+    # Needs twos < 64.
+    return from_limbs(integer_kind, 0, funnel_left(x.hi, x.lo, twos), x.lo << twos, False)
+
+
+cdef inline object short_binomial(limb n, limb k):
+    # Needs k < PASCAL_ROWS, and a result below B**2. Kummer's theorem keeps its twos below 64.
+    cdef Pair odd = odd_inverses[k]
+    cdef int twos = -factorial_twos[k]
+    if n < PASCAL_ROWS:
+        odd = times(times(odd, odd_inverses[n - k]), odd_factorials[n])
+        return shifted(odd, twos + factorial_twos[n] - factorial_twos[n - k])
+    cdef limb i
+    for i in range(k):
+        odd = times(odd, Pair(0, (n - i) >> trailing_zeros(n - i)))
+        twos += trailing_zeros(n - i)
+    return shifted(odd, twos)
 
 
 cdef inline object read_natural(object x, Operand *operand, str name):
@@ -68,7 +104,7 @@ cdef inline limb short_falling(View n, limb k) noexcept:
     # n! / (n - k)! if it surely fits in a word, and otherwise 0. Needs k <= n.
     if k == 0:
         return 1
-    if n.size > 1 or k >= FACTORIALS or k * word_bits(n.limbs[0]) > 64:
+    if n.size > 1 or k >= WORD_FACTORIALS or k * word_bits(n.limbs[0]) > 64:
         return 0
     return word_product(n.limbs[0], k)
 
@@ -88,7 +124,7 @@ cdef object falling(View n, limb k):
 
 cdef inline object factorial_of(limb n):
     if n < FACTORIALS:
-        return from_word(integer_kind, factorials[n], False)
+        return shifted(odd_factorials[n], factorial_twos[n])
     return falling(View(&n, 1), n)
 
 
@@ -120,13 +156,14 @@ def perm(n: SupportsIndex, k: SupportsIndex | None = None, /) -> Integer:
 
 cdef object binomial(View n, limb k):
     # Needs k <= n / 2.
+    if k == 0:
+        return from_word(integer_kind, 1, False)
     if n.size == 1 and n.limbs[0] < PASCAL_ROWS:
-        return from_word(integer_kind, pascal[n.limbs[0]][k], False)
-    cdef limb word = short_falling(n, k)
-    if word:
-        return from_word(integer_kind, word // factorials[k], False)
+        return short_binomial(n.limbs[0], k)
     # The result is below (e * n / k)**k, and below 2**n.
     cdef double bits = k * (bit_length(n.limbs, n.size) - word_bits(k) + 2.45)
+    if n.size == 1 and bits <= 128:
+        return short_binomial(n.limbs[0], k)
     cdef Py_ssize_t zn = room_for(min(bits, <double>n.limbs[0]) if n.size == 1 else bits)
     cdef Call call
     if may_exceed_limit(zn):
@@ -165,9 +202,11 @@ def primorial(n: SupportsIndex, /) -> Integer:
     # Its logarithm is below 1.01624 n (Rosser and Schoenfeld, 1962), and within 3.965 n / log(n)**2
     # of n (Dusart, 2010).
     cdef limb last = read_count(n)
+    if last < PRIMORIALS:
+        return shifted(primorials[last], 0)
     cdef Py_ssize_t zn = room_for(1.467 * last)
     cdef Call call
-    if may_exceed_limit(zn) and last > 1:
+    if may_exceed_limit(zn):
         require_about(last * (1 - 3.965 / (log(last) * log(last))) * M_LOG2E)
     z = allocate(integer_kind, zn)
     end(&call, products.primorial(begin(&call), limbs_of(z), &zn, last))
@@ -207,14 +246,19 @@ def lucas(n: SupportsIndex, /) -> Integer:
 
 
 cdef void fill_tables() noexcept:
-    cdef int n, k
-    factorials[0] = 1
-    for n in range(1, FACTORIALS):
-        factorials[n] = n * factorials[n - 1]
-    for n in range(PASCAL_ROWS):
-        pascal[n][0] = 1
-        for k in range(1, n // 2 + 1):
-            pascal[n][k] = pascal[n - 1][k - 1] + pascal[n - 1][min(k, n - 1 - k)]
+    cdef limb n
+    cdef Pair odd, inverse, rest
+    cdef bint prime
+    odd_factorials[0] = odd_inverses[0] = primorials[0] = Pair(0, 1)
+    for n in range(1, PASCAL_ROWS):
+        odd = odd_factorials[n] = times(odd_factorials[n - 1], Pair(0, n >> trailing_zeros(n)))
+        factorial_twos[n] = factorial_twos[n - 1] + trailing_zeros(n)
+        inverse = Pair(0, odd_inverse(odd.lo))
+        rest = times(odd, inverse)  # 1 + B * rest.hi
+        odd_inverses[n] = Pair(-rest.hi * inverse.lo, inverse.lo)
+    for n in range(1, PRIMORIALS):
+        prime = n in (2, 3, 5, 7) or n % 2 and n % 3 and n % 5 and n % 7
+        primorials[n] = times(primorials[n - 1], Pair(0, n if prime else 1))
 
 
 fill_tables()

@@ -4,6 +4,7 @@ Each operand becomes a dense array of words in the result's shape, or stays one 
 kernel sees as a block of copies.
 """
 from cpython.number cimport PyNumber_Index
+from cpython.object cimport PyObject
 
 import numpy as np
 
@@ -11,16 +12,29 @@ from _mparith.ndarray cimport checked_out, data_of, is_dense
 from _mparith.bits.word cimport LIMB_MAX, limb
 from _mparith.kernels.select cimport lanewise_table
 from _mparith.kernels.words cimport ADD, DIV, MUL, REM, SUB, Primitive, WordKernels
-from _mparith.pauses cimport pause
+from _mparith.pauses cimport HAS_GIL, pause
 
+
+cdef struct ArrayFields:
+    # The start of an ndarray, which is part of NumPy's binary interface.
+    PyObject header
+    char *data
+    int ndim
+    Py_ssize_t *shape
+    Py_ssize_t *strides
+    PyObject *base
+    PyObject *dtype
+    int flags
 
 cdef enum:
+    DENSE = 0x101  # the flags for contiguous and aligned
     BLOCK_LIMBS = 512
     BLOCKS_BETWEEN_PAUSES = 256
 
 cdef WordKernels kernels = (<WordKernels *>lanewise_table("words"))[0]
 
-cdef object ndarray = np.ndarray, empty = np.empty
+cdef object ndarray = np.ndarray, empty = np.empty, NO_CARRY = 0
+cdef limb zeros[BLOCK_LIMBS]
 cdef dict WORD_TYPES = {8 * size: np.dtype(f"u{size}") for size in (1, 2, 4, 8)}
 cdef dict OPERAND_NAMES = {
     ADD: ("x", "y", "carry"),
@@ -130,9 +144,51 @@ cdef limb sweep(Primitive primitive, int size, list results, list operands,
     return carries
 
 
+cdef inline ArrayFields *fields_of(object array) noexcept:
+    return <ArrayFields *><PyObject *>array
+
+
+cdef Py_ssize_t plain_length(tuple values, object dtype) noexcept:
+    # The length, if all are dense vectors of this dtype and of one length, but for a carry of 0.
+    cdef Py_ssize_t i, n = 0
+    cdef ArrayFields *array
+    for i in range(len(values) - (len(values) == 3 and values[2] is NO_CARRY)):
+        array = fields_of(values[i])
+        if (type(values[i]) is not ndarray or array.dtype != <PyObject *>dtype or array.ndim != 1
+                or array.flags & DENSE != DENSE or i and array.shape[0] != n):
+            return 0
+        n = array.shape[0]
+    return n
+
+
+cdef object apply_plainly(Primitive primitive, int size, tuple values, object dtype):
+    # The common case of a short vector, where NumPy's attributes would cost more than the work.
+    # Gives None for any other. No Python code may run between the last check and the kernel.
+    cdef Py_ssize_t i, done, block = 8 * BLOCK_LIMBS // size, n = plain_length(values, dtype)
+    if not 0 < n <= block * BLOCKS_BETWEEN_PAUSES:
+        return None
+    both = empty((2, n), dtype)
+    cdef const void *inputs[3]
+    cdef void *outputs[2]
+    cdef limb carries = 0
+    if plain_length(values, dtype) != n:
+        return None
+    for done in range(0, n * size, 8 * BLOCK_LIMBS):
+        for i in range(3):
+            inputs[i] = (fields_of(values[i]).data + done
+                         if i < len(values) and values[i] is not NO_CARRY else <char *>zeros)
+        outputs[0] = fields_of(both).data + done
+        outputs[1] = <char *>outputs[0] + n * size
+        carries |= kernels.run(primitive, size, outputs, inputs, min(n - done // size, block))
+    return None if carries > 1 else (both[0], both[1])
+
+
 def apply(Primitive primitive, int width, tuple values, out: object) -> object:
     """Apply a primitive to arrays and integers. Unless `out` is given, one value is an array."""
     dtype = WORD_TYPES[width]
+    if HAS_GIL and out is None and primitive in (ADD, SUB, MUL):
+        if (pair := apply_plainly(primitive, width // 8, values, dtype)) is not None:
+            return pair
     cdef tuple names = OPERAND_NAMES[primitive]
     cdef list operands = [as_words(values[i], dtype, width, names[i]) for i in range(len(names))]
     if isinstance(out, tuple):

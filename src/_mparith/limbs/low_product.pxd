@@ -1,0 +1,7 @@
+from _mparith.bits.word cimport limb
+from _mparith.limbs.context cimport Context, Status
+
+
+# z[:n] = x[:n] * y[:n] mod B**n. Needs n >= 1. z may be either operand.
+cdef Status low_product(Context *context, limb *z, const limb *x, const limb *y,
+                        Py_ssize_t n) noexcept nogil
