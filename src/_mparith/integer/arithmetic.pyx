@@ -8,6 +8,7 @@ from _mparith.integer.storage cimport allocate, finish, from_word
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport divide, remainder
+from _mparith.limbs.divide_long cimport divide_few, is_few
 from _mparith.limbs.divide_short cimport divide_1, remainder_1
 from _mparith.limbs.linear cimport add_1, bit_length, differing, trimmed
 from _mparith.limbs.multiply cimport multiply as multiply_limbs
@@ -116,6 +117,10 @@ cdef object floor_divide(Kind *kind, View x, View y):
 cdef object modulo(Kind *kind, View x, View y):
     if is_bare_quotient(x, y):
         return from_word(kind, remainder_1(x.limbs, x.size, y.limbs[0]), False)
+    if is_few(x.size, y.size):
+        r = allocate(kind, y.size)
+        divide_few(NULL, limbs_of(r), x.limbs, x.size, y.limbs, y.size)
+        return finish(r, y.size, False)
     cdef Py_ssize_t qn = quotient_room(x, y)
     cdef Call call
     r = allocate(kind, length(y))

@@ -2,10 +2,11 @@
 from _mparith.bits.contract cimport require, unlikely
 from _mparith.bits.word cimport leading_zeros
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
-from _mparith.limbs.divide_long cimport divide_long
+from _mparith.limbs.divide_long cimport divide_few, divide_long, is_few
 from _mparith.limbs.divide_newton cimport divide_newton, make_inverse
 from _mparith.limbs.divide_short cimport divide_1, divide_2, remainder_1
-from _mparith.limbs.linear cimport copy
+from _mparith.limbs.linear cimport compare, copy, sub_1
+from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.passes cimport (
     LONG_PASS, polled_clear, polled_copy, polled_shift_left, polled_shift_right,
 )
@@ -15,6 +16,7 @@ from _mparith.limbs.thresholds cimport thresholds
 cdef enum:
     FEW_LIMBS = 32  # up to here, copying the dividend costs more than a faster loop saves
     SHORT_PIECE = 1 << 14  # limbs of a long dividend that stay in the second-level cache
+    LOPSIDED = 3  # a divisor this many times as long as the quotient matters only at its top
     MANY_USES = 4  # of an inverse, in quotients as long as the divisor
 
 
@@ -93,11 +95,37 @@ cdef inline Status divide_normalized(Context *context, limb *q, limb *r, const l
     return polled_shift_right(context, r, u, dn, divisor.shift) if r else OK
 
 
+cdef Status quotient_of_tops(Context *context, limb *q, const limb *x, Py_ssize_t xn,
+                             const limb *d, Py_ssize_t dn) noexcept nogil:
+    # Cutting the same limbs off both leaves the quotient right or 1 too large. It is right if the
+    # remainder of the tops is at least the quotient, as that covers its product with what was cut.
+    cdef Py_ssize_t qn = xn - dn + 1, cut = dn - qn - 2
+    cdef Mark mark = context.scratch
+    cdef limb *guess = take(context, 2 * qn + 2)
+    cdef limb *rest = guess + qn
+    cdef limb *product
+    if not guess or divide(context, guess, rest, x + cut, xn - cut, d + cut, qn + 2):
+        return FAILED
+    if not rest[qn] | rest[qn + 1]:
+        product = take(context, xn + 1)
+        if not product or multiply(context, product, d, dn, guess, qn):
+            return FAILED
+        sub_1(guess, guess, qn, compare(product, xn + 1, x, xn) > 0)
+    copy(q, guess, qn)
+    release(context, mark)
+    return OK
+
+
 cdef Status divide(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t xn,
                    const limb *d, Py_ssize_t dn) noexcept nogil:
     require(xn >= dn >= 1 and d[dn - 1] != 0)
     if is_short(xn, dn):
         return divide_short(context, q, r, x, xn, d, dn)
+    if is_few(xn, dn):
+        divide_few(q, r, x, xn, d, dn)
+        return charge(context, 20 * xn)
+    if not r and dn >= LOPSIDED * (xn - dn + 1) + 2:
+        return quotient_of_tops(context, q, x, xn, d, dn)
     cdef Mark mark = context.scratch
     cdef Divisor divisor
     if (normalize(context, &divisor, d, dn, xn - dn + 1, 1)

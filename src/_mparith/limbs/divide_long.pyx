@@ -9,7 +9,7 @@ C. Burnikel and J. Ziegler, "Fast Recursive Division", MPI-I-98-1-022, 1998.
 """
 from _mparith.bits.contract cimport require, unlikely
 from _mparith.bits.pair cimport sub_pair
-from _mparith.bits.word cimport LIMB_MAX
+from _mparith.bits.word cimport LIMB_MAX, funnel_right, leading_zeros, mul64
 from _mparith.kernels.select cimport kernels
 from _mparith.kernels.table cimport REGISTER_DIVISOR
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
@@ -63,6 +63,37 @@ cdef inline void by_rows(limb *q, Py_ssize_t qn, limb *u, const limb *d,
         schoolbook(q + qn, careful, u + qn, d, dn)
         if qn:
             qn = kernels.quotient_rows(q, qn, u, d, dn)
+
+
+cdef inline limb scale_by_power(limb *z, const limb *x, Py_ssize_t n, limb power) noexcept nogil:
+    # A product gives both parts of a shifted limb at once, and needs no count in a register.
+    cdef limb spill = 0, hi, lo
+    cdef Py_ssize_t i
+    for i in range(n):
+        hi, lo = mul64(x[i], power)
+        z[i], spill = lo | spill, hi
+    return spill
+
+
+cdef void divide_few(limb *q, limb *r, const limb *x, Py_ssize_t xn,
+                     const limb *d, Py_ssize_t dn) noexcept nogil:
+    cdef limb u[FEW_DIVIDEND_LIMBS + 1]
+    cdef limb normalized[REGISTER_DIVISOR]
+    cdef limb unwanted[FEW_DIVIDEND_LIMBS]
+    cdef int shift = leading_zeros(d[dn - 1])
+    cdef Py_ssize_t i, qn = xn - dn + 1
+    scale_by_power(normalized, d, dn, <limb>1 << shift)
+    u[xn] = scale_by_power(u, x, xn, <limb>1 << shift)
+    q = q if q else unwanted
+    if u[xn] == 0 and u[xn - 1] < normalized[dn - 1]:
+        qn -= 1
+        q[qn] = 0
+    if qn:
+        by_rows(q, qn, u, normalized, dn)
+    if r:
+        u[dn] = 0
+        for i in range(dn):
+            r[i] = funnel_right(u[i + 1], u[i], shift)
 
 
 cdef Status divide_block(Context *context, limb *q, Py_ssize_t qn, limb *u,

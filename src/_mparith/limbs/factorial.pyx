@@ -29,6 +29,7 @@ cdef extern from * nogil:
 cdef enum:
     FEW_TERMS = 400  # of a falling factorial, which are then not worth factoring
     SPARSE = 8  # from this n / k on, finding the primes up to n costs more than it saves
+    CACHED_TERMS = 1 << 16  # cancelling strides through more than these only slowly
     STRIDE = 7  # between tabled factorials: that many factors below 512 fit in a word
     LAST_TABLED = 73  # strides
     FACTORIAL_LIMBS = 2100  # in all of them
@@ -287,7 +288,7 @@ cdef Status binomial(Context *context, limb *z, Py_ssize_t *zn, const limb *n, P
             zn[0] -= 2
             from_inverse(z, zn[0], n[0], k)
             return OK
-        if n[0] // SPARSE >= k:
+        if n[0] // (SPARSE if k <= CACHED_TERMS else 4 * SPARSE) >= k:
             return from_cancelled_terms(context, z, zn, n[0], k)
         return from_primes(context, z, zn, Ratio(n[0], n[0] - k, k))
     cdef Mark mark = context.scratch

@@ -54,5 +54,5 @@ foreach name : [
 ]
   py.extension_module(name, name + '.pyx', subdir: '_mparith/limbs', install: true,
                       include_directories: headers,
-                      c_args: name == 'square_root' ? explicit_vectors_only : [])
+                      c_args: name in ['divide_long', 'square_root'] ? explicit_vectors_only : [])
 endforeach

@@ -28,7 +28,9 @@ from _mparith.kernels.table cimport WordMatrix
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide_short cimport divide_1, remainder_1
 from _mparith.limbs.gcd cimport gcd_of_pairs
-from _mparith.limbs.linear cimport bit_length, bits_at, compare as compare_limbs, shift_right
+from _mparith.limbs.linear cimport (
+    add_1, bit_length, bits_at, clear, compare as compare_limbs, negate, shift_right, sub_1,
+)
 from _mparith.limbs.multiply cimport multiply as multiply_limbs
 from _mparith.limbs.reciprocal cimport odd_inverse
 from _mparith.limbs.word_euclid cimport finish_words
@@ -274,17 +276,40 @@ cdef inline object add_words(Family *family, Ratio *x, Ratio *y):
                     word_product(kind, b, d, False))
 
 
+cdef inline object cross_sum(Kind *kind, View a, limb d, View b, View c):
+    # a * d + b * c, in one pass each. Needs b positive and c of one limb.
+    cdef Py_ssize_t an = length(a), n = max(an, b.size) + 2
+    total = allocate(kind, n)
+    cdef limb *z = limbs_of(total)
+    cdef bint negative = a.size < 0
+    z[an] = kernels.mul_1(z, a.limbs, an, d)
+    z[an + 1] = 0
+    clear(z + an + 2, n - an - 2)
+    cdef limb *top = z + b.size
+    if negative == (c.size < 0):
+        add_1(top, top, n - b.size, kernels.addmul_1(z, b.limbs, b.size, c.limbs[0]))
+    elif sub_1(top, top, n - b.size, kernels.submul_1(z, b.limbs, b.size, c.limbs[0])):
+        negate(z, z, n)
+        negative = not negative
+    return finish(total, n, negative)
+
+
 cdef object add_ratios(Family *family, Ratio *x, Ratio *y):
     if likely(in_words(x, y)):
         return add_words(family, x, y)
     cdef Kind *kind = family.integer
-    if is_one(x.bottom):
+    if is_one(x.bottom) or x.bottom.size < y.bottom.size:
         x, y = y, x
     cdef View a = x.top, b = x.bottom, c = y.top, d = y.bottom, top
     if is_one(d):
         _keep_c = scale(kind, &c, b)
         return assemble(family, add(kind, a, c), from_view(kind, b))
-    g = common_factor(b, d)
+    if is_long_by_word(b, d) and is_long_by_word(a, c):
+        g = from_word(integer_kind, gcd_with_word(b, d.limbs[0]), False)
+        if is_one(view_of(g)):
+            return assemble(family, cross_sum(kind, a, d.limbs[0], b, c), product(kind, b, d))
+    else:
+        g = common_factor(b, d)
     _keep_b, _keep_d = cancel(kind, &b, view_of(g)), cancel(kind, &d, view_of(g))
     _keep_a, _keep_c = scale(kind, &a, d), scale(kind, &c, b)
     total = add(kind, a, c)
