@@ -10,7 +10,7 @@ from .workload import OURS, Names, Workload
 
 # Primes k * 2**e + 1 and 2**e - 1 would flatter both sides, so long ones are the first prime from
 # a power of three. Finding them takes minutes: these are the exponents and the distances.
-LONG_PRIMES = {16_384: (10_337, 0)}
+LONG_PRIMES = {16_384: (10_337, 13_538)}
 SEARCHES = 8  # in each statement, since their lengths vary widely
 NAMES = ("is_prime", "is_strong_bpsw_prp", "next_prime", "prev_prime")
 
