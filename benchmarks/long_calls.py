@@ -32,7 +32,15 @@ OPERANDS = {
 GROUPS = {
     (40_000, 2**31): [
         *("x + y", "x - y", "-x", "x << 77", "x >> 77", "x & y", "-x ^ y", "x * 12345"),
-        *("divmod(x, 12345)", "x % 2**127", "x / y", "hash(x + 0)", "x.bit_count()", "int(x)"),
+        *(
+            "divmod(x, 12345)",
+            "x % 2**127",
+            "x / y",
+            "x / x",
+            "hash(x + 0)",
+            "x.bit_count()",
+            "int(x)",
+        ),
         *("Z(i)", "x.to_bytes(n // 8 + 1)", "Z.from_bytes(data, signed=True)", "x.digits(16)"),
         *("format(x, '_x')", "Z(text, 16)", "pickle.loads(pickle.dumps(x))", "sum([x, -y, x])"),
         *("rng.below(x)", "rng.getrandbits(n)", "rng.randbytes(n // 8)", "jacobi(5, x)"),

@@ -5,6 +5,7 @@ import operator
 import gmpy2
 import pytest
 
+import mparith
 from mparith import Integer, gcd, jacobi
 from tests.support import B
 
@@ -26,4 +27,6 @@ def test_carries_cross_the_pieces(n):
                 size, "little", signed=True
             )
             assert same
+        same = mparith.sum([5, x, y, -x]) == y + 5
+        assert same
         assert (gcd(x, B - 1), jacobi(x, 1001)) == (gmpy2.gcd(a, B - 1), gmpy2.jacobi(a, 1001))

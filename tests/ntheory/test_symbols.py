@@ -4,8 +4,8 @@ import gmpy2
 import pytest
 from hypothesis import given
 
-from _mparith.limbs import thresholds
 import mparith
+from _mparith.limbs import thresholds
 from mparith import Integer, jacobi, kronecker
 from tests.support import EDGE_LIMBS, EDGES, B, around, integers, patterns
 

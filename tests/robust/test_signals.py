@@ -12,7 +12,14 @@ from mparith import Integer, config
 from tests.support import patterns
 
 # Too quick to be sure of several signals, or spent mostly in Python's own code.
-BRIEF = ["log(x)", "is_square(x)", "is_power(x)", "sqrtmod(4, p)", "pickle.loads(pickle.dumps(x))"]
+BRIEF = [
+    "log(x)",
+    "is_square(x)",
+    "is_power(x)",
+    "x / y",
+    "sqrtmod(4, p)",
+    "pickle.loads(pickle.dumps(x))",
+]
 
 
 class Alarm(Exception):

@@ -9,7 +9,8 @@ from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport length
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport divide
-from _mparith.limbs.linear cimport bit_length, bits_at, clear, low_zero_bits, shift_left, trimmed
+from _mparith.limbs.linear cimport bit_length, bits_at, low_zero_bits, sub_n, trimmed
+from _mparith.limbs.passes cimport polled_clear, polled_shift_left
 
 
 cdef enum:
@@ -17,6 +18,7 @@ cdef enum:
     OVERFLOW = 1024  # a double is below 2**OVERFLOW
     TINIEST = -1074  # and a multiple of 2**TINIEST
     QUOTIENT_BITS = PRECISION + 3
+    LEADING_LIMBS = 6
 
 
 cdef double rounded(limb leading, int64_t exponent, str too_large) except? -1:
@@ -50,22 +52,30 @@ cdef double to_double(View x) except? -1:
 cdef limb *scaled(Context *context, View x, int64_t shift, Py_ssize_t *n) noexcept nogil:
     cdef Py_ssize_t whole = shift >> 6
     cdef limb *z = take(context, whole + length(x) + 1)
-    if z:
-        clear(z, whole)
-        z[whole + length(x)] = shift_left(z + whole, x.limbs, length(x), shift & 63)
-        n[0] = trimmed(z, whole + length(x) + 1)
+    if (not z or polled_clear(context, z, whole)
+            or polled_shift_left(context, z + whole, x.limbs, length(x), shift & 63)):
+        return NULL
+    n[0] = trimmed(z, whole + length(x) + 1)
     return z
 
 
-cdef Status leading_quotient(Context *context, limb *leading, View x, View y,
-                             int64_t exponent) noexcept nogil:
+cdef Status leading_quotient(Context *context, limb *leading, View x, View y, int64_t exponent,
+                             Py_ssize_t cut) noexcept nogil:
+    # Leaving `cut` limbs off both moves the quotient by less than 1 / B**3. That cannot matter
+    # unless it is as near as that to a whole number, and then the work is done again in full.
     cdef Py_ssize_t un, dn
-    cdef limb *u = scaled(context, x, max(-exponent, 0), &un)
-    cdef limb *d = scaled(context, y, max(exponent, 0), &dn)
+    cdef limb *u = scaled(context, View(x.limbs + cut, length(x) - cut), max(-exponent, 0), &un)
+    if not u:
+        return FAILED
+    cdef limb *d = scaled(context, View(y.limbs + cut, length(y) - cut), max(exponent, 0), &dn)
     cdef limb q[2]
-    if not u or not d or divide(context, q, u, u, un, d, dn):
+    if not d or divide(context, q, u, u, un, d, dn):
         return FAILED
     leading[0] = q[0] | (trimmed(u, dn) != 0)
+    if cut:
+        sub_n(d, d, u, dn)
+        if min(trimmed(u, dn), trimmed(d, dn)) < dn - 1:
+            return leading_quotient(context, leading, x, y, exponent, 0)
     return OK
 
 
@@ -82,6 +92,7 @@ cdef object true_divide(Kind *kind, View x, View y):
     cdef Call call
     if x.size:
         if TINIEST - 64 < exponent < OVERFLOW:
-            end(&call, leading_quotient(begin(&call), &leading, x, y, exponent))
+            end(&call, leading_quotient(begin(&call), &leading, x, y, exponent,
+                                        max(min(length(x), length(y)) - LEADING_LIMBS, 0)))
         value = rounded(leading, exponent, "integer division result too large for a float")
     return -value if (x.size < 0) != (y.size < 0) else value

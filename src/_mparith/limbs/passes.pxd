@@ -1,7 +1,7 @@
 """The passes of `linear`, for operands so long that they must poll on the way.
 
-z is an operand or disjoint from it. A caller that has no context open yet should use these only
-from LONG_PASS limbs up.
+z is an operand or disjoint from it, but a right shift may also move limbs down. A caller that has
+no context open yet should use these only from LONG_PASS limbs up.
 """
 from _mparith.bits.contract cimport unlikely
 from _mparith.bits.word cimport limb

@@ -1,8 +1,9 @@
 """Divide by f, f**2, f**4 and so on while that is exact, then by the same powers going down."""
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
 from _mparith.limbs.divide cimport divide
-from _mparith.limbs.linear cimport bit_length, copy, low_zero_bits, shift_right, trimmed
+from _mparith.limbs.linear cimport bit_length, low_zero_bits, trimmed
 from _mparith.limbs.multiply cimport multiply
+from _mparith.limbs.passes cimport polled_copy, polled_shift_right
 
 
 cdef struct Dividend:
@@ -50,7 +51,8 @@ cdef Status remove_factor(Context *context, limb *x, Py_ssize_t *xn, int64_t *co
     if twos + 1 == bit_length(f, fn):
         count[0] = low_zero_bits(x) // twos
         shift = count[0] * twos
-        shift_right(x, x + (shift >> 6), n - (shift >> 6), shift & 63)
+        if polled_shift_right(context, x, x + (shift >> 6), n - (shift >> 6), shift & 63):
+            return FAILED
         xn[0] = trimmed(x, n - (shift >> 6))
         return OK
     cdef Mark mark = context.scratch
@@ -58,7 +60,8 @@ cdef Status remove_factor(Context *context, limb *x, Py_ssize_t *xn, int64_t *co
     cdef Dividend dividend = Dividend(x, n, spare, spare + n, 0)
     if not spare or remove_powers(context, &dividend, f, fn, 1):
         return FAILED
-    copy(x, dividend.limbs, dividend.n)
+    if polled_copy(context, x, dividend.limbs, dividend.n):
+        return FAILED
     xn[0], count[0] = dividend.n, dividend.count
     release(context, mark)
     return OK

@@ -13,10 +13,10 @@ from _mparith.integer.storage cimport (
 )
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport divide
-from _mparith.limbs.linear cimport add, clear, copy, low_zero_bits, sub, trimmed
+from _mparith.limbs.linear cimport add, clear, low_zero_bits, sub, trimmed
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.valuation cimport remove_factor
-from _mparith.pauses cimport pace_objects
+from _mparith.pauses cimport copy_bytes, pace_objects
 
 
 cdef object gcd_of(View a, View b):
@@ -200,7 +200,7 @@ def remove(x: SupportsIndex, f: SupportsIndex, /) -> tuple[Integer, int]:
         skipped = low_zero_bits(number.view.limbs) >> 6
         n -= skipped
     rest = allocate(integer_kind, n)
-    copy(limbs_of(rest), number.view.limbs + skipped, n)
+    copy_bytes(limbs_of(rest), number.view.limbs + skipped, n * sizeof(limb))
     if n:
         end(&call,
             remove_factor(begin(&call), limbs_of(rest), &n, &count, divisor.limbs, divisor.size))

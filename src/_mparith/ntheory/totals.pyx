@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t, uint32_t
 
 from _mparith.bits.contract cimport unlikely
 from _mparith.bits.word cimport add64, funnel_left, limb, mul64
-from _mparith.integer.arithmetic cimport multiply, subtract
+from _mparith.integer.arithmetic cimport add, multiply, subtract
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport (
     Number, View, int_digits, int_length, int_negative, length, limbs_of, view_of,
@@ -17,6 +17,7 @@ from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind,
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, Context, Status
 from _mparith.limbs.linear cimport add_n, bit_length, copy, copy_padded, trimmed
+from _mparith.limbs.passes cimport LONG_PASS
 from _mparith.limbs.product_tree cimport Factor, Packer, multiply_factors, multiply_packed, pack
 from _mparith.ntheory.items cimport (
     ITERATOR, SEQUENCE, Items, factors_of, item_at, kept, numbers_in, open_items, read_item, skip,
@@ -35,9 +36,12 @@ cdef enum:
 cdef class Total:
     # Terms of each sign are summed apart, so that no borrow ever runs along the total. Each sum
     # is a limb longer than any term, and so cannot overflow.
-    cdef object storage
+    cdef object storage, long_terms
     cdef limb *sums[2]
     cdef Py_ssize_t room
+
+    cdef inline View long_sum(self) noexcept:
+        return View(NULL, 0) if self.long_terms is None else view_of(self.long_terms)
 
     cdef int widen(self, Py_ssize_t room) except -1:
         storage = allocate(integer_kind, 2 * room)
@@ -65,6 +69,9 @@ cdef class Total:
         return 0
 
     cdef inline int add(self, View x) except -1:
+        if unlikely(length(x) >= LONG_PASS):  # Integer's own addition answers signals.
+            self.long_terms = add(integer_kind, x, self.long_sum())
+            return 0
         return self.add_at(0, x.limbs, length(x), x.size < 0)
 
     cdef inline int add_short_product(self, View x, View y) except -1:
@@ -87,8 +94,11 @@ cdef class Total:
         return self.add(view_of(term))
 
     cdef object value(self):
-        return subtract(integer_kind, View(self.sums[0], trimmed(self.sums[0], self.room)),
+        rest = subtract(integer_kind, View(self.sums[0], trimmed(self.sums[0], self.room)),
                         View(self.sums[1], trimmed(self.sums[1], self.room)))
+        if self.long_terms is None:
+            return rest
+        return add(integer_kind, view_of(rest), self.long_sum())
 
 
 cdef struct Columns:
