@@ -40,7 +40,7 @@ add_project_arguments(
   language: 'c',
 )
 
-if py.get_variable('Py_GIL_DISABLED', '0') == '1'
+if '@0@'.format(py.get_variable('Py_GIL_DISABLED', '0')) == '1'
   add_project_arguments('-DCYTHON_FREETHREADING_COMPATIBLE=1', language: 'c')
 endif
 
