@@ -4,12 +4,14 @@ import os
 import random
 import subprocess
 import sys
+import sysconfig
 import textwrap
 
 from hypothesis import strategies as st
 
 from mparith import Integer
 
+FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 SANITIZED = "asan" in os.environ.get("LD_PRELOAD", "")
 
 B = 2**64

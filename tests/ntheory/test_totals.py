@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import mparith
 from mparith import Integer, SizeLimitError, config, prod, sumprod
-from tests.support import B, around, integers, patterns, plain
+from tests.support import FREE_THREADED, B, around, integers, patterns, plain
 
 
 class Subclass(Integer):
@@ -130,7 +130,8 @@ def test_an_iterable_that_fails_or_changes(function):
             return 2
 
     xs = [Integer(2), Clears(), *range(5, 50)]
-    assert function(xs) == 4
+    whole = function([2, 2, *range(5, 50)])
+    assert function(xs) == (whole if FREE_THREADED else 4)  # which reads a copy
 
 
 def test_the_size_limit():

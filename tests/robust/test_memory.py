@@ -10,7 +10,7 @@ import pytest
 from _mparith.limbs import context
 from benchmarks.long_calls import SIZES, prepare
 from tests.limbs.transforms import THOROUGH
-from tests.support import SANITIZED, output_of
+from tests.support import FREE_THREADED, SANITIZED, output_of
 
 on_linux = pytest.mark.skipif(
     sys.platform != "linux" or SANITIZED, reason="measures and limits the address space"
@@ -61,6 +61,7 @@ OWN_CALLS = [
 
 
 @pytest.mark.once
+@pytest.mark.skipif(FREE_THREADED, reason="that CPython crashes if it cannot allocate a list")
 @pytest.mark.parametrize("expression", OWN_CALLS)
 def test_each_object_can_fail(expression, record_property):
     hooks = pytest.importorskip("_testcapi")
@@ -148,10 +149,11 @@ def test_a_huge_product_has_bounded_scratch_and_gives_it_back():
         from mparith import Integer
         x = (Integer(1) << 2**27 + 6400) // 3
         y, before = x + 1, resident()
-        size = (x * y).bit_length() // 8
+        product = x * y
+        size = product.bit_length() // 8
         status = open("/proc/self/status").read()
         peak = 1024 * int(status.split("VmHWM:")[1].split()[0])
-        print((peak - before - size) / size, (resident() - before) / size)
+        print((peak - before - size) / size, (resident() - before - size) / size)
     """
     scratch, kept = map(float, output_of(code).split())
     assert 1 < scratch <= 6 and kept < 0.25

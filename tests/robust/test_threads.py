@@ -10,7 +10,7 @@ import pytest
 
 import mparith
 from mparith import Integer, primes
-from tests.support import output_of
+from tests.support import FREE_THREADED, output_of
 
 pytestmark = pytest.mark.once
 
@@ -187,10 +187,10 @@ def test_workers_start_on_first_use_if_they_can(stack, started):
     assert output_of(code).splitlines() == ["True 0", f"True {started}"]
 
 
-@pytest.mark.skipif(getattr(sys, "_is_gil_enabled", lambda: True)(), reason="needs no GIL")
+@pytest.mark.skipif(not FREE_THREADED, reason="needs a free-threaded CPython")
 def test_no_module_turns_the_gil_back_on():
     code = f"""{PRELUDE}
         import mparith.capi, mparith.compat.gmpy2, benchmarks.long_calls
         print(sys._is_gil_enabled())
     """
-    assert output_of(code) == "False"
+    assert output_of(code, PYTHON_GIL="") == "False"
