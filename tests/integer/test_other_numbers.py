@@ -1,6 +1,7 @@
 import enum
 import itertools
 import operator
+import sys
 from decimal import Decimal
 from fractions import Fraction
 
@@ -23,6 +24,8 @@ def test_gives_what_int_gives(other):
     for a in (0, 2, -3):
         assert outcome(pow, Integer(a), other) == outcome(pow, a, other)
         assert outcome(pow, other, Integer(a)) == outcome(pow, other, a)
+        if isinstance(other, Decimal) and (3, 13) <= sys.version_info < (3, 13, 3):
+            continue  # Those crash on pow(2, 2, Decimal(3)).
         assert outcome(pow, Integer(a), 2, other) == outcome(pow, a, 2, other)
 
 
