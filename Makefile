@@ -30,10 +30,10 @@ lint: $(VENV)/.extra-lint
 	printf '%s\n' $(CYTHON_SOURCES) | xargs -n 40 -P 4 $(VENV)/bin/cython-lint
 	$(VENV)/bin/mypy
 
-docs: $(VENV)/.extra-docs
+docs: $(VENV)/.mparith $(VENV)/.extra-docs
 	$(VENV)/bin/mkdocs build --strict --quiet
 
-downstream: $(VENV)/.extra-test
+downstream: $(VENV)/.mparith $(VENV)/.extra-test
 	$(RUN) tools/downstream.py $(ARGS)
 
 # The interpreter is not instrumented, so it needs the runtime preloaded, and its leaks ignored.
@@ -53,7 +53,7 @@ fuzz: $(VENV)/.extra-test $(VENV)/.extra-fuzz build/fuzzed/.installed
 	        -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=build/; done
 
 # make bench ROWS="1 5" ARGS="--per-octave 8"
-bench: $(VENV)/.extra-bench
+bench: $(VENV)/.mparith $(VENV)/.extra-bench
 	$(RUN) -m benchmarks.compare $(ROWS) --plots build/plots $(ARGS)
 
 tune: $(VENV)/.mparith
@@ -65,16 +65,16 @@ clean:
 # Build tools live in the environment, so that a rebuild compiles only what changed.
 $(VENV)/.tools: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(PIP) install --upgrade 'pip>=23.1' meson-python meson ninja Cython
+	$(PIP) install --upgrade 'pip>=23.1' meson-python meson ninja Cython numpy
 	touch $@
 
 $(VENV)/.mparith: $(VENV)/.tools $(SOURCES)
 	$(PIP) install --no-build-isolation -Cbuild-dir=build/release .
 	touch $@
 
-$(VENV)/.extra-%: pyproject.toml $(VENV)/.mparith
-	test $@ -nt pyproject.toml || \
-	    $(PIP) install --no-build-isolation -Cbuild-dir=build/release '.[$*]'
+$(VENV)/.extra-%: $(VENV)/.tools
+	$(RUN) tools/extras.py $* > $@.txt
+	$(PIP) install --no-compile --requirement $@.txt
 	touch $@
 
 # Variants of the build. Each is installed in a folder of its own, which `using` puts first.

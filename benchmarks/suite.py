@@ -5,9 +5,10 @@ import os
 import mparith
 
 from .catalogue import WORKLOADS
+from .workload import OURS
 
 SIZES_PER_OCTAVE = 0.25
-# A check that the suite runs needs only the first case of each row, and a small one.
+# A check that the suite runs needs only one small case of each row, and no rival.
 SMALLEST_ONLY = bool(os.environ.get("MPARITH_BENCH_SMALLEST"))
 
 
@@ -26,7 +27,7 @@ def row_suite(row: int) -> type:
     }
 
     class Row:
-        params = (list(cases), list(libraries))
+        params = (list(cases), [OURS] if SMALLEST_ONLY else list(libraries))
         param_names = ("case", "library")
         timeout = 600
 
@@ -35,15 +36,15 @@ def row_suite(row: int) -> type:
             if library not in workload.libraries(size):
                 raise NotImplementedError  # asv's way to skip a combination
             mparith.set_defaults(threads=workload.threads)
-            self.timer, copies = workload.timer(library, size)
+            self.statement, copies = workload.timer(library, size)
             # Enough loops to hide the timer's own set-up; a given case always gets as many.
             self.loops = 100 if copies > 1 and size <= 4096 else 1
 
         def time_statement(self, case: str, library: str) -> None:
-            self.timer.timeit(self.loops)
+            self.statement.timeit(self.loops)
 
         def peakmem_statement(self, case: str, library: str) -> None:
-            self.timer.timeit(1)
+            self.statement.timeit(1)
 
     Row.__name__ = Row.__qualname__ = f"Row{row:02}"
     return Row

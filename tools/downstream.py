@@ -31,7 +31,7 @@ def files(folder: str, names: str) -> tuple[str, ...]:
 
 
 MPMATH_FLAGS = ("mpmath.libmp:BACKEND == 'gmpy' and MPZ(1).__class__ is gmpy2.mpz",)
-MPMATH_QUICK = files("mpmath/tests", "basic_ops bitwise convert division pickle power")
+MPMATH_QUICK = files("mpmath/tests", "basic_ops bitwise pickle power")
 NOT_ARITHMETIC = ("*cli*", "*demos*", "*torture*", "*extra_*")
 SUITES = {
     "mpmath-1.3": Suite("mpmath==1.3.0", MPMATH_FLAGS, ("mpmath/tests",), MPMATH_QUICK),
