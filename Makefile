@@ -40,7 +40,7 @@ downstream: $(VENV)/.mparith $(VENV)/.extra-test
 sanitize: $(VENV)/.extra-test build/sanitized/.installed
 	$(call using,sanitized) PYTHONMALLOC=malloc \
 	    LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
-	    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+	    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=0 \
 	    $(PYTEST) --capture=sys $(ARGS)
 
 soak: fuzz

@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t, uint32_t
 
 from _mparith.bits.contract cimport unlikely
 from _mparith.bits.word cimport add64, funnel_left, limb, mul64
-from _mparith.integer.arithmetic cimport add, multiply, subtract
+from _mparith.integer.arithmetic cimport add as add_views, multiply, subtract
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport (
     Number, View, int_digits, int_length, int_negative, length, limbs_of, view_of,
@@ -70,7 +70,7 @@ cdef class Total:
 
     cdef inline int add(self, View x) except -1:
         if unlikely(length(x) >= LONG_PASS):  # Integer's own addition answers signals.
-            self.long_terms = add(integer_kind, x, self.long_sum())
+            self.long_terms = add_views(integer_kind, x, self.long_sum())
             return 0
         return self.add_at(0, x.limbs, length(x), x.size < 0)
 
@@ -98,7 +98,7 @@ cdef class Total:
                         View(self.sums[1], trimmed(self.sums[1], self.room)))
         if self.long_terms is None:
             return rest
-        return add(integer_kind, view_of(rest), self.long_sum())
+        return add_views(integer_kind, view_of(rest), self.long_sum())
 
 
 cdef struct Columns:
