@@ -45,7 +45,10 @@ SUITES = {
         "sympy==1.14.0 mpmath==1.3.0",
         ("sympy.external.gmpy:GROUND_TYPES == 'gmpy' and MPQ is gmpy2.mpq",),
         ("sympy/ntheory", "sympy/external", "sympy/polys"),
-        (*files("sympy/external/tests", "ntheory"), *files("sympy/polys/tests", "densearith")),
+        (
+            *files("sympy/external/tests", "ntheory"),
+            *files("sympy/polys/tests", "densearith rings"),
+        ),
     ),
     "ecdsa": Suite(
         "ecdsa==0.19.2 six",

@@ -130,6 +130,7 @@ _Exact: TypeAlias = SupportsIndex | Rational | Fraction
 
 __version__: str
 
+# At run time these two are siblings of the classes whose members they share.
 @final
 class mpz(Integer):
     @overload

@@ -1,3 +1,4 @@
+import numbers
 import pickle
 from collections import Counter
 
@@ -56,6 +57,11 @@ def test_floats_stand_for_mpfr():
 def test_the_collector_looks_for_no_header_on_a_value():
     has_header = 1 << 14  # Py_TPFLAGS_HAVE_GC
     assert not (ours.mpz.__flags__ | ours.mpq.__flags__) & has_header
+
+
+def test_sympy_finds_none_of_its_class_names_among_the_bases():
+    assert (ours.mpz.mro(), ours.mpq.__mro__) == ([ours.mpz, object], (ours.mpq, object))
+    assert isinstance(ours.mpz(1), numbers.Integral) and isinstance(ours.mpq(1), numbers.Rational)
 
 
 def test_an_mpz_is_not_a_sequence():

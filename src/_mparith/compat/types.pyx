@@ -7,6 +7,7 @@ from libc.stdint cimport int64_t
 
 from _mparith.bits.contract cimport likely
 from _mparith.compat.bit_access cimport CLEAR, FLIP, SET, as_count, bit_at, change_bit, scan
+from _mparith.compat.siblings cimport make_sibling
 from _mparith.integer.kinds cimport make_kind
 from _mparith.integer.layout cimport length, limbs_of
 from _mparith.integer.operators cimport Slots
@@ -16,6 +17,8 @@ from _mparith.integer.text cimport from_text, to_text
 from _mparith.limbs.linear cimport bit_length
 from _mparith.ntheory.rational cimport call_slot as call_rational, construct, make_family
 from _mparith.ntheory.ratios cimport bottom_of, top_of
+
+import numbers
 
 from _mparith.compat import text
 from _mparith.ntheory.primes import is_prime
@@ -34,9 +37,6 @@ cdef extern from "cpython.h":
 cdef extern from "Python.h":
     ctypedef struct Sequence "PyTypeObject":
         void *tp_as_sequence
-    ctypedef struct Collected "PyTypeObject":
-        unsigned long tp_flags
-    const unsigned long Py_TPFLAGS_HAVE_GC
     Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
     object PyObject_Vectorcall(object function, PyObject *const *arguments, size_t count,
                                PyObject *names)
@@ -52,7 +52,7 @@ cdef class mpz(Integer):
     """mpz(n=0, /, base=0)
 --
 
-An Integer whose results are mpz, with gmpy2's methods. Text may be in a base up to 62.
+Like an Integer, with mpz results and gmpy2's methods. Text may be in a base up to 62.
 
 >>> mpz("0xff") + 1
 mpz(256)
@@ -242,7 +242,7 @@ cdef class mpq(Rational):
     """mpq(n=0, m=1, /, base=10)
 --
 
-A Rational whose results are mpq and whose parts are mpz. Text may be followed by its base.
+Like a Rational, with mpq results and mpz parts. Text may be followed by its base.
 
 >>> mpq(1, 6) + mpq("1/2")
 mpq(2,3)
@@ -341,6 +341,7 @@ mpz_kind = <Kind *>mpz
 mpq_family = make_family(mpq, "mparith.compat.gmpy2.mpq", mpz_kind)
 (<Slots *>mpq).tp_new, (<Slots *>mpq).tp_vectorcall = new_by_calling, call_mpq
 
-# Cython assumes that an extern base class has a header for the garbage collector. Ours have none.
-(<Collected *>mpz).tp_flags &= ~Py_TPFLAGS_HAVE_GC
-(<Collected *>mpq).tp_flags &= ~Py_TPFLAGS_HAVE_GC
+make_sibling(mpz)
+make_sibling(mpq)
+numbers.Integral.register(mpz)
+numbers.Rational.register(mpq)

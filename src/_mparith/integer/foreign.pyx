@@ -1,18 +1,20 @@
 from cpython.long cimport PyLong_Check
 from cpython.number cimport PyNumber_Index
-from cpython.type cimport PyType_IsSubtype
 from libc.string cimport strncmp
 
 import sys
 from numbers import Number
 
-from _mparith.integer.layout cimport type_of, view_of
+from _mparith.integer.layout cimport Kind, type_of, view_of
 from _mparith.integer.pyint cimport to_int
 from _mparith.integer.storage cimport kind_of
 
 
 cdef inline bint is_rational(object x) noexcept:
-    return rational_kind and PyType_IsSubtype(<type>type_of(x), <type>rational_kind)
+    cdef Kind *kind = type_of(x)
+    while kind and kind != rational_kind:
+        kind = kind.tp_base
+    return kind != NULL
 
 
 cdef object integer_operand(object x):
