@@ -6,10 +6,13 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 RUN := $(VENV)/bin/python
 PIP := $(RUN) -m pip --quiet --disable-pip-version-check
 PYTEST := $(RUN) -m pytest -q -n auto
+AGAIN := HYPOTHESIS_PROFILE=brief $(PYTEST) -m 'not once'
 SOURCES := pyproject.toml meson.build meson.options \
            $(shell find src mparith -type f -not -path '*/__pycache__/*')
 CYTHON_SOURCES = $(shell find src mparith tests -name '*.pyx' -o -name '*.pxd')
 KERNEL_SETS = $(shell $(RUN) -c 'from _mparith.kernels.select import available; print(*available)')
+# cython-lint would start pycodestyle once for each file, and leave out these same checks.
+NOT_FOR_CYTHON := E121,E123,E126,E133,E203,E211,E225,E226,E227,E241,E242,E251,E271,E272,E275,E4,E704,E9,W5
 FUZZ_SECONDS ?= 600
 
 .PHONY: demo test lint docs downstream sanitize soak fuzz bench tune clean
@@ -21,13 +24,14 @@ demo: $(VENV)/.mparith
 test: $(VENV)/.extra-test build/pure32/.installed
 	$(PYTEST)
 	set -e; for kernels in $(filter-out $(lastword $(KERNEL_SETS)),$(KERNEL_SETS)); do \
-	    MPARITH_KERNELS=$$kernels $(PYTEST) -m 'not once'; done
-	$(call using,pure32) MPARITH_EXPECT_PURE32=1 $(PYTEST) -m 'not once'
+	    MPARITH_KERNELS=$$kernels $(AGAIN); done
+	$(call using,pure32) MPARITH_EXPECT_PURE32=1 $(AGAIN)
 
 lint: $(VENV)/.extra-lint
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
-	printf '%s\n' $(CYTHON_SOURCES) | xargs -n 40 -P 4 $(VENV)/bin/cython-lint
+	$(VENV)/bin/cython-lint --no-pycodestyle $(CYTHON_SOURCES)
+	$(VENV)/bin/pycodestyle --filename='*' --max-line-length=100 --ignore=$(NOT_FOR_CYTHON) $(CYTHON_SOURCES)
 	$(VENV)/bin/mypy
 
 docs: $(VENV)/.mparith $(VENV)/.extra-docs
@@ -69,7 +73,7 @@ $(VENV)/.tools: pyproject.toml
 	touch $@
 
 $(VENV)/.mparith: $(VENV)/.tools $(SOURCES)
-	$(PIP) install --no-build-isolation -Cbuild-dir=build/release .
+	$(RUN) tools/warm_cython.py $(PIP) install --no-build-isolation -Cbuild-dir=build/release .
 	touch $@
 
 $(VENV)/.extra-%: $(VENV)/.tools

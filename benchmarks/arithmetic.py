@@ -42,7 +42,7 @@ def integers(
     """A workload on a and b of the library's type, and on what else the statement names.
 
     i and j are a and b as ints, c is close to a, m is close to b and coprime to a, k is a shift
-    count, and text is a in decimal.
+    count, negative is -a, and text is a in decimal.
     """
     used = set(re.findall(r"\w+", statement))
 
@@ -51,6 +51,8 @@ def integers(
         kind = functions["Z"]
         i, j = (exactly(bits, source) for bits in shape(size))
         names = {"a": kind(i), "b": kind(j), "i": i, "j": j, "k": source.randrange(1, 64)}
+        if "negative" in used:
+            names["negative"] = kind(-i)
         if "c" in used:
             names["c"] = kind(i ^ 1)
         if "m" in used:
@@ -75,6 +77,9 @@ def operators(row: int, sizes: tuple[int, int], target: float) -> Iterator[Workl
         yield integers(row, f"a {symbol} b", sizes, target, lambda n: (n, min(n, 50)), "(one limb)")
     yield integers(row, "a // b", sizes, target, lambda n: (n, n * 7 // 8), "(8 to 7)")
     yield integers(row, "a << k", sizes, target)
+    for symbol in ("+", "*", "//", "%", "&"):
+        shape = halved if symbol in ("//", "%") else same
+        yield integers(row, f"negative {symbol} b", sizes, target, shape)
 
 
 def products(row: int, sizes: tuple[int, int], target: float, **options: Any) -> Iterator[Workload]:
@@ -98,6 +103,7 @@ def quotients(
 ) -> Iterator[Workload]:
     yield integers(row, "divmod(a, b)", sizes, target, times(2))
     yield integers(row, "isqrt(a)", sizes, target, times(2))
+    yield integers(row, "divmod(negative, b)", (sizes[0], min(sizes[1], 2**20)), target, times(2))
     sizes = sizes[0], min(sizes[1], LARGEST // 8)
     yield integers(row, "divmod(a, b)", sizes, target, times(8), "(long quotient)")
     yield integers(row, "divmod(a, b)", sizes, target, lambda n: (8 * n, 7 * n), "(long divisor)")

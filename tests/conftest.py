@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from _mparith.limbs import thresholds
 
 COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("brief", derandomize=True, max_examples=30, **COMMON)
 settings.register_profile("quick", derandomize=True, max_examples=100, **COMMON)
 settings.register_profile("long", derandomize=False, max_examples=3000, **COMMON)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))

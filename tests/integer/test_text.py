@@ -82,7 +82,7 @@ SPEC_PARTS = [
 ]
 
 
-@settings(max_examples=1500)
+@settings(max_examples=15 * settings().max_examples)
 @given(st.integers(-(10**7), 10**7) | integers, st.tuples(*map(st.sampled_from, SPEC_PARTS)))
 def test_format_agrees_with_int(a, parts):
     spec = "".join(parts)
