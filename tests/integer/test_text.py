@@ -14,7 +14,7 @@ PIECES += ["\x85", "\U0001d7d8", "\ud800", "\x7f", "12345678"]
 bases = st.sampled_from([0, 2, 8, 10, 16, 36]) | st.integers(-1, 38)
 
 
-@settings(max_examples=1000)
+@settings(max_examples=10 * settings().max_examples)
 @given(st.lists(st.sampled_from(PIECES), max_size=7).map("".join), bases)
 def test_parsing_agrees_with_int(text, base):
     data = text.encode("utf-8", "replace")
