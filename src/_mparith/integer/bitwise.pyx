@@ -106,7 +106,7 @@ cdef inline object combine(Logic logic, Kind *kind, View x, View y):
     return finish(z, n, False)
 
 
-cdef object combine_any(Logic logic, Kind *kind, View x, View y):
+cdef inline object combine_any(Logic logic, Kind *kind, View x, View y):
     if length(x) < length(y):
         x, y = y, x
     cdef limb x_sign = -<limb>(x.size < 0), y_sign = -<limb>(y.size < 0)

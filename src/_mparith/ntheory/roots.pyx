@@ -7,7 +7,7 @@ from _mparith.bits.word cimport limb
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport View, length, limbs_of
 from _mparith.integer.pyint cimport Operand, read_index
-from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind
+from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind, is_exact
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.linear cimport bit_length, bits_at, compare, low_zero_bits
 from _mparith.limbs.power cimport log2_of, power, power_room
@@ -96,19 +96,29 @@ def iroot(x: SupportsIndex, n: SupportsIndex, /) -> tuple[Integer, bool]:
     return finish(root, size, value.size < 0), exact
 
 
+cdef inline bint ends_like_a_square(limb low) noexcept:
+    return SQUARES_MOD_64 >> (low & 63) & 1
+
+
+cdef bint has_square_root(object x) except -1:
+    cdef Operand operand
+    _keep_alive = read_index(x, &operand)
+    cdef bint square = operand.view.size == 0
+    cdef Call call
+    if operand.view.size > 0 and ends_like_a_square(operand.view.limbs[0]):
+        end(&call, natural.is_square(begin(&call), &square, operand.view.limbs, operand.view.size))
+    return square
+
+
 def is_square(x: SupportsIndex, /) -> bool:
     """Return whether x is the square of an integer.
 
     >>> is_square(3**100), is_square(3**101)
     (True, False)
     """
-    cdef Operand operand
-    _keep_alive = read_index(x, &operand)
-    cdef bint square = operand.view.size == 0
-    cdef Call call
-    if operand.view.size > 0 and SQUARES_MOD_64 >> (operand.view.limbs[0] & 63) & 1:
-        end(&call, natural.is_square(begin(&call), &square, operand.view.limbs, operand.view.size))
-    return square
+    if is_exact(x) and not ends_like_a_square(limbs_of(x)[0]):
+        return False
+    return has_square_root(x)
 
 
 cdef inline Status find_exponent(Context *context, int64_t *exponent, View x) noexcept nogil:

@@ -13,6 +13,8 @@ unroll_fixed_loops = cc.get_supported_arguments('--param=max-completely-peeled-i
 
 # ChaCha has more values than AVX2 has registers, and spills less when scheduled with that in mind.
 job_flags = {'chacha': cc.get_supported_arguments('-fschedule-insns', '-fsched-pressure')}
+# A loop of one vector a turn runs at the mercy of where its code happens to lie.
+job_flags += {'linear': ['-funroll-loops']}
 
 jobs = [
   'batch',
