@@ -4,6 +4,7 @@ import gc
 import itertools
 import pickle
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -60,11 +61,9 @@ OWN_CALLS = [
 ]
 
 
-@pytest.mark.once
-@pytest.mark.skipif(FREE_THREADED, reason="that CPython crashes if it cannot allocate a list")
-@pytest.mark.parametrize("expression", OWN_CALLS)
-def test_each_object_can_fail(expression, record_property):
-    hooks = pytest.importorskip("_testcapi")
+def fail_each_object(expression):
+    import _testcapi as hooks
+
     expected, call = fresh_result(expression), prepare(expression, SIZES[expression][0])
 
     def fails_at(point):
@@ -78,15 +77,31 @@ def test_each_object_can_fail(expression, record_property):
         return False
 
     points = [point for point in itertools.islice(failure_points(), 30) if fails_at(point - 1)]
-    record_property("failures", len(points))
     blocks = []
     for _ in range(4):
         for point in points:
             fails_at(point - 1)
         gc.collect(1)
         blocks.append(sys.getallocatedblocks())
-    assert min(b - a for a, b in itertools.pairwise(blocks)) <= 1  # the count just stored
-    assert fresh_result(expression) == expected
+    assert min(b - a for a, b in itertools.pairwise(blocks)) <= 1, expression  # 1 is the count
+    assert fresh_result(expression) == expected, expression
+    return len(points)
+
+
+@pytest.mark.once
+@pytest.mark.skipif(FREE_THREADED, reason="that CPython crashes if it cannot allocate a list")
+def test_each_object_can_fail(record_property):
+    # The hook fails allocations on every thread, so it needs a process without pytest's threads.
+    pytest.importorskip("_testcapi")
+    code = f"""
+        import sys
+        sys.path.append({str(Path(__file__).parents[2])!r})
+        from tests.robust.test_memory import OWN_CALLS, fail_each_object
+        print(sum(map(fail_each_object, OWN_CALLS)))
+    """
+    failures = int(output_of(code))
+    record_property("failures", failures)
+    assert failures > len(OWN_CALLS)
 
 
 @on_linux
