@@ -2,7 +2,6 @@
 
 import pickle
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -79,7 +78,7 @@ GROUPS = {
 SIZES = {expression: sizes for sizes, group in GROUPS.items() for expression in group}
 
 TOOLS = {name: getattr(mparith, name) for name in [*mparith.__all__, "sum", "bits"]} | {
-    tool.__name__: tool for tool in (ChaCha8, Fraction, Modulus, Rational, Weights, default_rng)
+    tool.__name__: tool for tool in (ChaCha8, Modulus, Rational, Weights, default_rng)
 }
 
 

@@ -9,10 +9,11 @@ dividing by the odd part of k! is multiplying by a tabled inverse.
 P. Borwein, "On the complexity of calculating factorials", J. Algorithms 6, 1985.
 """
 from _mparith.bits.contract cimport require
-from _mparith.bits.word cimport mul64, sub64, trailing_zeros, word_bits
+from _mparith.bits.word cimport mul64, trailing_zeros, word_bits
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.divide cimport divide
+from _mparith.limbs.hensel cimport divide_from_below
 from _mparith.limbs.linear cimport clear, shift_left, sub_1, trimmed
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.product_tree cimport (
@@ -325,16 +326,6 @@ cdef Status primorial(Context *context, limb *z, Py_ssize_t *zn, limb n) noexcep
     return OK
 
 
-cdef void divide_wrapping(limb *z, const limb *x, Py_ssize_t n, limb d) noexcept:
-    # z[:n] * d = x[:n] modulo B**n, for an odd d.
-    cdef limb inverse = odd_inverse(d), owed = 0, low, borrow
-    cdef Py_ssize_t i
-    for i in range(n):
-        low, borrow = sub64(x[i], owed, 0)
-        z[i] = low * inverse
-        owed = mul64(z[i], d)[0] + borrow
-
-
 cdef void fill_tables() noexcept:
     cdef limb twos = 0
     cdef limb *entry
@@ -344,8 +335,8 @@ cdef void fill_tables() noexcept:
         entry = factorials + starts[i]
         starts[i + 1] = starts[i] + trimmed(entry, from_table(entry, i - 1, i * STRIDE))
         require(starts[i + 1] < FACTORIAL_LIMBS)
-        divide_wrapping(inverses[i], inverses[i - 1], INVERSE_LIMBS,
-                        odd_part(word_product(i * STRIDE, STRIDE), &twos))
+        divide_from_below(inverses[i], inverses[i - 1], INVERSE_LIMBS,
+                          odd_part(word_product(i * STRIDE, STRIDE), &twos))
 
 
 fill_tables()

@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 
 from _mparith.bits.contract cimport likely
 from _mparith.bits.pair cimport add_pair, pair_below, sub_pair
-from _mparith.bits.word cimport div64, limb, mul64, rem64, sub64, trailing_zeros
+from _mparith.bits.word cimport div64, limb, mul64, rem64, trailing_zeros
 from _mparith.integer.arithmetic cimport add, compare, floor_divide, multiply
 from _mparith.integer.bitwise cimport shift_left_by
 from _mparith.integer.call cimport Call, begin, end
@@ -28,11 +28,11 @@ from _mparith.kernels.table cimport WordMatrix
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide_short cimport divide_1, remainder_1
 from _mparith.limbs.gcd cimport gcd_of_pairs
+from _mparith.limbs.hensel cimport divide_from_below
 from _mparith.limbs.linear cimport (
     add_1, bit_length, bits_at, clear, compare as compare_limbs, negate, shift_right, sub_1,
 )
 from _mparith.limbs.multiply cimport multiply as multiply_limbs
-from _mparith.limbs.reciprocal cimport odd_inverse
 from _mparith.limbs.word_euclid cimport finish_words
 from _mparith.ntheory.divisors cimport gcd_of
 
@@ -112,27 +112,13 @@ cdef inline bint is_long_by_word(View x, View y) noexcept:
     return length(y) == 1 and 0 < length(x) <= UNPOLLED
 
 
-cdef inline limb divide_from_below(limb *q, View x, limb odd) noexcept:
-    # Hensel's division, whose steps wait for two products and not for a quotient. It returns the
-    # c with |x| + c * B**n = q * odd, so c has the factors in common with `odd` that x has.
-    cdef limb inverse = odd_inverse(odd), c = 0, digit, borrow
-    cdef Py_ssize_t i
-    for i in range(length(x)):
-        digit, borrow = sub64(x.limbs[i], c, 0)
-        digit = mul64(digit, inverse)[1]
-        c = mul64(digit, odd)[0] + borrow
-        if q:
-            q[i] = digit
-    return c
-
-
 cdef inline limb gcd_with_word(View x, limb y) noexcept:
     cdef int twos = trailing_zeros(x.limbs[0] | y)
     y >>= trailing_zeros(y)
     if y == 1 or length(x) == 1:
         return word_gcd(x.limbs[0], y) << twos
     if length(x) <= FROM_BELOW:
-        return word_gcd(divide_from_below(NULL, x, y), y) << twos
+        return word_gcd(divide_from_below(NULL, x.limbs, length(x), y), y) << twos
     return word_gcd(remainder_1(x.limbs, length(x), y), y) << twos
 
 
@@ -141,7 +127,7 @@ cdef inline void divide_by_word(limb *q, View x, limb factor) noexcept:
     if factor >> twos == 1:
         shift_right(q, x.limbs, length(x), twos)
     elif length(x) <= FROM_BELOW:
-        divide_from_below(q, x, factor >> twos)
+        divide_from_below(q, x.limbs, length(x), factor >> twos)
         shift_right(q, q, length(x), twos)
     else:
         divide_1(q, x.limbs, length(x), factor)
@@ -304,12 +290,9 @@ cdef object add_ratios(Family *family, Ratio *x, Ratio *y):
     if is_one(d):
         _keep_c = scale(kind, &c, b)
         return assemble(family, add(kind, a, c), from_view(kind, b))
-    if is_long_by_word(b, d) and is_long_by_word(a, c):
-        g = from_word(integer_kind, gcd_with_word(b, d.limbs[0]), False)
-        if is_one(view_of(g)):
-            return assemble(family, cross_sum(kind, a, d.limbs[0], b, c), product(kind, b, d))
-    else:
-        g = common_factor(b, d)
+    g = common_factor(b, d)
+    if is_one(view_of(g)) and is_long_by_word(b, d) and is_long_by_word(a, c):
+        return assemble(family, cross_sum(kind, a, d.limbs[0], b, c), product(kind, b, d))
     _keep_b, _keep_d = cancel(kind, &b, view_of(g)), cancel(kind, &d, view_of(g))
     _keep_a, _keep_c = scale(kind, &a, d), scale(kind, &c, b)
     total = add(kind, a, c)
