@@ -1,6 +1,6 @@
 """Every workload, in the order of the table in docs/performance.md."""
 
-from . import arithmetic, counting, draws, powers, primes, programs, rationals
+from . import arithmetic, counting, draws, powers, primes, programs, rationals, shapes
 
 WORKLOADS = [
     *arithmetic.WORKLOADS,
@@ -10,5 +10,6 @@ WORKLOADS = [
     *draws.WORKLOADS,
     *rationals.WORKLOADS,
     *programs.WORKLOADS,
+    *shapes.WORKLOADS,
 ]
 WORKLOADS.sort(key=lambda workload: workload.row)

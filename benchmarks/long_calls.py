@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ OPERANDS = {
     "x": "default_rng(2).below(Z(1) << n) | (Z(1) << n - 1) | 1",
     "y": "default_rng(3).below(Z(1) << n - 2) | (Z(1) << n - 1) | 1",
     "half": "y >> n // 2 | 1",
+    "twos": "Z(1) << n // 2",
+    "zeros": "f'{7:0{n // 8}}.5'",
     "i": "int(x)",
     "data": "x.to_bytes(n // 8 + 1)",
     "text": "'7' * (n // 4)",
@@ -44,6 +47,7 @@ GROUPS = {
         *("format(x, '_x')", "Z(text, 16)", "pickle.loads(pickle.dumps(x))", "sum([x, -y, x])"),
         *("rng.below(x)", "rng.getrandbits(n)", "rng.randbytes(n // 8)", "jacobi(5, x)"),
         *("ChaCha8(bytes(32)).read(n // 8)", "is_square(x)", "log(x)", "remove(x << n, 2)"),
+        *("gcd(x, twos)", "divmod(x, twos)", "x * twos", "Rational(x, twos)", "Rational(zeros)"),
     ],
     (6000, 2**28): [
         *("x * y", "x * x", "x * (y >> n - 10_000 if n > 10**5 else y >> 5500)", "Z(3) ** n"),
@@ -62,7 +66,8 @@ GROUPS = {
         *("rng.sample(range(10**30), n // 16)", "rng.choices(items, k=n // 4)", "Weights(items)"),
         *("rng.integers(2**70, size=n // 16, dtype=object)", "rng.go_perm(n // 8)"),
         *("Weights([i, y])", "Weights([Rational(1, x), Rational(1, y)])"),
-        "list(primes(10**12, 10**12 + n))",
+        *("list(primes(10**12, 10**12 + n))", "factor(primorial(20 * n))", "jacobi(x << 99, y)"),
+        *("Z(Decimal(text))", "x < Decimal(str(y))", "Rational(x, y).limit_denominator(half)"),
     ],
     (330, 2**17): [
         *("pow(y, x, x)", "pow(y, x, x - 1)", "is_prime(x * 2 + 1), next_prime(x)"),
@@ -78,7 +83,7 @@ GROUPS = {
 SIZES = {expression: sizes for sizes, group in GROUPS.items() for expression in group}
 
 TOOLS = {name: getattr(mparith, name) for name in [*mparith.__all__, "sum", "bits"]} | {
-    tool.__name__: tool for tool in (ChaCha8, Modulus, Rational, Weights, default_rng)
+    tool.__name__: tool for tool in (ChaCha8, Decimal, Modulus, Rational, Weights, default_rng)
 }
 
 

@@ -28,5 +28,5 @@ def test_programs_are_right():
 
 
 def test_every_row_has_workloads_with_distinct_names():
-    assert {workload.row for workload in WORKLOADS} == set(range(1, 27))
+    assert {workload.row for workload in WORKLOADS} == set(range(1, 28))
     assert len({(workload.row, workload.name) for workload in WORKLOADS}) == len(WORKLOADS)

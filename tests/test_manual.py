@@ -4,6 +4,7 @@ import doctest
 import importlib
 import inspect
 import pickle
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -67,6 +68,11 @@ def test_public_names_pickle_as_public(module):
 def test_the_class_of_a_numpy_view_pickles_as_public():
     view = type(mparith.random.PCG(1, 2).as_numpy())
     assert b"_mparith" not in pickle.dumps(view) and pickle.loads(pickle.dumps(view)) is view
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("tests/typing/*.py")), ids=lambda path: path.name)
+def test_the_calls_that_mypy_accepts_also_run(path):
+    assert runpy.run_path(str(path))["assert_type"]
 
 
 def test_the_stubs_match_the_modules(tmp_path):

@@ -18,6 +18,7 @@ from pathlib import Path
 import mparith
 from _mparith.kernels import select
 from _mparith.limbs import thresholds
+from _mparith.ntheory.factors import _small_factors
 
 TABLE = Path(__file__).parent.parent / "src/_mparith/limbs/tuned.py"
 HEADER = '"""The thresholds of each kernel set, in limbs, as measured by tools/tune.py."""'
@@ -57,6 +58,7 @@ EXPERIMENTS = {
     "half_gcd": Experiment("gcd(a, b)", 24, 400, 6, 6, reach=1),
     "recursive_gcd": Experiment("gcd(a, b)", 60, 1500),
     "recursive_gcdext": Experiment("gcdext(a, b)", 30, 1000),
+    "trial_tree": Experiment("small_factors(a, 2**18)", 100, 4000),
 }
 
 
@@ -71,6 +73,7 @@ def timer_for(experiment: Experiment, size: int) -> tuple[timeit.Timer, int]:
         for scale in (experiment.a_scale, experiment.b_scale)
     )
     names = {name: getattr(mparith, name) for name in mparith.__all__}
+    names |= {"small_factors": _small_factors}
     names |= {"a": a, "b": b, "text": str(a) * ("text" in experiment.statement)}
     timer = timeit.Timer(experiment.statement, globals=names)
     return timer, max(1, int(TURN_SECONDS / min(timer.repeat(3, 1))))

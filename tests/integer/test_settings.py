@@ -1,4 +1,8 @@
 import asyncio
+import contextvars
+import functools
+import itertools
+import operator
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -132,3 +136,28 @@ def test_importing_does_not_load_numpy():
 def test_submodules_load_on_first_use():
     code = "import mparith; print(mparith.bits.add8(255, 1), mparith.random.PCG.__name__)"
     assert output_of(code) == "(0, 1) PCG"
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
+def test_blocks_left_in_any_order_undo_only_themselves(order):
+    def block(settings):
+        with config(**settings):
+            yield
+
+    before = info()
+    settings = dict(enumerate([{"max_bits": 100, "threads": 5}, {"threads": 7}, {"max_bits": 300}]))
+    blocks = list(map(block, settings.values()))
+    for generator in blocks:
+        next(generator)
+    for index in order:
+        blocks[index].close()
+        del settings[index]
+        assert info() == functools.reduce(operator.or_, settings.values(), before)
+
+
+def test_leaving_a_block_elsewhere_leaves_that_context_alone():
+    foreign = config(threads=5)
+    contextvars.copy_context().run(foreign.__enter__)
+    with config(threads=7):
+        foreign.__exit__(None, None, None)
+        assert info()["threads"] == 7

@@ -1,7 +1,9 @@
 """Every way to a large result meets max_bits: at once, and only when it must."""
 
+import itertools
 import pickle
 from decimal import Decimal
+from fractions import Fraction
 
 import pytest
 
@@ -80,3 +82,59 @@ def test_short_results_from_long_work_are_not_refused():
     expected = evaluate(calls, x=x)
     with config(max_bits=x.bit_length()):
         assert evaluate(calls, x=x) == expected
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        *("Q('1.' + '0' * 400)", "Q('0' * 400 + '1e-0')", "Q('1' + '0' * 400 + 'e-400')"),
+        *("Q(f'{5**900}e-900')", "Q(Decimal(2.0**-900))", "Q('3' + '0' * 400 + '/7' + '0' * 400)"),
+        *("Z(Decimal('7.' + '1' * 400))", "Z(Fraction(3**900, 3**899 + 1))"),
+        *("prod(iter([x, x, 0]))", "prod(range(-500, 500))", "prod([x, x, 0])"),
+        *("sumprod([w, w, 5], [w, -w, 1])", "sumprod([x, x + 1], [x, -x])", "sum([w, w, -w, -w])"),
+        *("Q(x, y).limit_denominator(y // 3)", "Q(x, y).limit_denominator(10)"),
+        *("Q(x, y) // Q(x + 2, y + 2)", "Q(x, y) % Q(x, 2 * y)", "divmod(Q(x, y), Q(x, y))"),
+        *("Q(x, y) + Q(y - x, y)", "Q(x << 98, 15) - Q(x << 98, 21)", "Q(x, y) / Q(x, 2 * y)"),
+        *("round(Q(x, y), 250)", "round(Q(y, 3), -250)", "round(Z(2) ** 998, -301)"),
+        *("format(Q(x, y), '.100e')", "format(Q(1, x), '.3g')", "log(Q(1, x))"),
+        *("Q(x, y) < Decimal('1.' + '1' * 900)", "factor(primorial(690))"),
+    ],
+)
+def test_results_under_the_limit_are_not_refused(expression):
+    names = {"Q": TOOLS["Rational"], "Fraction": Fraction, "x": 2**900, "y": 3**567, "w": 3**9000}
+    expected = evaluate(expression, **names)
+    with config(max_bits=1000):
+        assert evaluate(expression, **names) == expected
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        *("Q('0.' + '3' * 400)", "Q('1e-302')", "Q(f'{5**1001}e-1001')", "Q(1, x) + Q(1, y)"),
+        *("Q(x) // Q(1, y)", "divmod(Q(x), Q(1, y))", "Q(1, x) % Q(1, 3 * y)", "round(Q(1, 3), 302)"),
+        *("prod(itertools.count(1))", "prod(range(1, 10**15))", "prod(iter([x, x, 1]))"),
+        *("sumprod([w], [w])", "sumprod([w, w], [w, 1 - w])", "round(Z(2**1000 - 1), -300)"),
+        *("Z(Decimal('1e302'))", "Z(Fraction(w, 7))", "format(Q(1, 3), '.200f')"),
+    ],
+)
+def test_results_over_the_limit_are_refused(expression):
+    names = {"Q": TOOLS["Rational"], "Fraction": Fraction, "itertools": itertools}
+    with config(max_bits=1000), pytest.raises(SizeLimitError):
+        evaluate(expression, x=2**900, y=3**567, w=3**9000, **names)
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("round(Rational(17, 33), -(2**31))", 0),
+        ("round(Rational(17, 33), -(10**400))", 0),
+        ("round(Rational(3, 40), 10**400)", Fraction(3, 40)),
+        ("round(Z(17), -(10**400))", 0),
+        ("format(Rational(3, 40), f'.{10**15}g')", "0.075"),
+        ("format(Rational(0), f'.{10**15}g')", "0"),
+        ("Rational('0e' + '9' * 400)", 0),
+        ("pow(Z(0), 10**400, 7), pow(Z(-1), 10**400), Rational(1) ** 10**400", (0, 1, 1)),
+    ],
+)
+def test_tiny_answers_to_huge_requests(expression, expected):
+    assert evaluate(expression) == expected

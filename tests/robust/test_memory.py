@@ -172,3 +172,18 @@ def test_a_huge_product_has_bounded_scratch_and_gives_it_back():
     """
     scratch, kept = map(float, output_of(code).split())
     assert 1 < scratch <= 6 and kept < 0.25
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("kind", ["Integer", "Rational"])
+def test_tracemalloc_sees_reused_objects(kind):
+    code = f"""
+        import tracemalloc
+        from mparith import {kind}
+        tracemalloc.start()
+        dead = [{kind}(i) for i in range(1000)]
+        del dead  # from the last, so those kept for reuse were traced
+        x = {kind}(5)
+        print(tracemalloc.get_object_traceback(x)[0].lineno)
+    """
+    assert output_of(code) == "7"

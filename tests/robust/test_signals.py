@@ -8,8 +8,8 @@ import pytest
 from _mparith.integer.call import check_signals_every
 
 from benchmarks.long_calls import SIZES, prepare
-from mparith import Integer, config
-from tests.support import patterns
+from mparith import Integer, Rational, config
+from tests.support import output_of, patterns
 
 # Too quick to be sure of several signals, or spent mostly in Python's own code.
 BRIEF = [
@@ -105,3 +105,42 @@ def test_ctrl_c():
             assert child.communicate(timeout=30)[0] == b"interrupted\n"
         finally:
             child.kill()
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("kind", [Integer, Rational])
+def test_an_interrupted_hash_is_not_kept(kind, on_alarm):
+    big, interrupted = Integer(1) << 2**28, []
+
+    def handler(frame):
+        if frame.f_code is hash_of.__code__ and not interrupted:
+            interrupted.append(frame.f_lasti)
+            raise Alarm
+
+    def hash_of(x):
+        return hash(x)
+
+    on_alarm(handler)
+    for offset in range(5):
+        interrupted.clear()
+        x = kind(big + offset)
+        with pytest.raises(Alarm):
+            hash_of(x)
+        assert hash(x) == pow(2, 2**28, 2**61 - 1) + offset
+
+
+@pytest.mark.once
+def test_signals_are_answered_when_thread_names_are_patched():
+    code = """
+        import _thread, signal
+        _thread._get_main_thread_ident = _thread.get_ident = lambda: 1  # as eventlet does
+        from mparith import Integer as Z
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        base, exponent, modulus = Z(3), Z(3) ** 10**7, Z(5) ** 10**6
+        signal.setitimer(signal.ITIMER_REAL, 0.1)
+        try:
+            pow(base, exponent, modulus)
+        except KeyboardInterrupt:
+            print("interrupted")
+    """
+    assert output_of(code) == "interrupted"

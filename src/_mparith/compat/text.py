@@ -61,9 +61,9 @@ def parse_integer(text: str | bytes, base: int) -> Any:
 
 
 def parse_rational(text: str | bytes, base: int) -> tuple[Any, Any]:
-    from _mparith.ntheory.rational_text import parse
+    from _mparith.ntheory.rational import Rational
 
     top, slash, bottom = _squeezed(text).partition("/")
     if base == 10 and not slash:
-        return parse(top)
+        return Rational(top).as_integer_ratio()
     return parse_integer(top, base), parse_integer(bottom, base) if slash else 1

@@ -1,8 +1,5 @@
-from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
-
-import _thread
 
 from _mparith.integer.settings cimport current_threads
 from _mparith.limbs.context cimport NO_MEMORY, close_context
@@ -10,19 +7,12 @@ from _mparith.limbs.context cimport NO_MEMORY, close_context
 
 cdef extern from "Python.h" nogil:
     """
-    /* Both return -1 with an exception set, which Cython must leave alone until `end`. */
-    static int on_main_thread(PyObject *main_ident) {
-    #if PY_VERSION_HEX < 0x030D0000
-        return _PyOS_IsMainThread();
-    #else
-        PyObject *ident = PyObject_CallNoArgs(main_ident);
-        int result = ident ? PyLong_AsUnsignedLong(ident) == PyThread_get_thread_ident() : -1;
-        Py_XDECREF(ident);
-        return result;
-    #endif
-    }
+    /* Exported by every version, but in no public header from 3.13. The `_thread` module's answer
+     * will not do: eventlet and gevent replace it. */
+    PyAPI_FUNC(int) _PyOS_IsMainThread(void);
     """
-    int on_main_thread(PyObject *main_ident)
+    bint on_main_thread "_PyOS_IsMainThread"()
+    # This returns -1 with an exception set, which Cython must leave alone until `end`.
     int PyErr_CheckSignals()
     PyThreadState *PyEval_SaveThread()
     void PyEval_RestoreThread(PyThreadState *state)
@@ -31,9 +21,6 @@ ctypedef int (*Unchecked)() noexcept nogil
 
 # Retaking the GIL can wait a switch interval, 5 ms by default, so it must not happen too often.
 cdef double signal_check_seconds = 0.025
-
-# Looked up now, since nothing can be imported while the interpreter shuts down.
-cdef object main_ident = getattr(_thread, "_get_main_thread_ident", None)
 
 
 def check_signals_every(double seconds) -> float:
@@ -51,15 +38,13 @@ cdef double now() noexcept nogil:
 
 cdef bint interrupted(Context *context) noexcept nogil:
     cdef Call *call = <Call *>context
-    cdef int main
     cdef bint raised
     if not call.released:
         context.threads = (<Unchecked><void *>current_threads)()
-        main = on_main_thread(<PyObject *>main_ident) if context.threads > 0 else -1
         # Checking now serves a loop of calls that each end before their first timed check.
-        if main < 0 or PyErr_CheckSignals() < 0:
+        if context.threads < 0 or PyErr_CheckSignals() < 0:
             return True
-        call.next_signal_check = now() + signal_check_seconds if main else INFINITY
+        call.next_signal_check = now() + signal_check_seconds if on_main_thread() else INFINITY
         call.released = PyEval_SaveThread()
         return False
     if now() < call.next_signal_check:

@@ -21,14 +21,26 @@ typedef struct {
 
 #define NUMBER_HEADER offsetof(Number, limbs)
 
-/* Reuse skips the bookkeeping that these builds do for each new object. */
+/* These builds do bookkeeping for each new object that reuse would upset. */
 #if defined(Py_GIL_DISABLED) || defined(Py_REF_DEBUG) || MPARITH_CHECKED
 #define POOLING 0
-#define revive(number, type) ((void)0)
 #else
 #define POOLING 1
-#define revive(number, type) (Py_SET_TYPE(number, type), ((PyObject *)(number))->ob_refcnt = 1)
 #endif
+
+/* As in CPython's own free lists, _Py_NewReference tells tracemalloc and PyRefTracer. Before 3.12
+ * it has only the first to tell, whose flag is exported, and that spares the call. */
+#if PY_VERSION_HEX < 0x030C0000
+extern struct { int initialized, tracing; } _Py_tracemalloc_config;
+#define MAYBE_TRACED __builtin_expect(_Py_tracemalloc_config.tracing, 0)
+#else
+#define MAYBE_TRACED 1
+#endif
+static inline void revive(Number *number, PyTypeObject *type) {
+    Py_SET_TYPE(number, type);
+    if (MAYBE_TRACED) _Py_NewReference((PyObject *)number);
+    else ((PyObject *)number)->ob_refcnt = 1;
+}
 
 #if PY_VERSION_HEX >= 0x030C0000
 #define INT_TAG(x) (((PyLongObject *)(x))->long_value.lv_tag)
@@ -43,19 +55,23 @@ typedef struct {
 #define negate_int(x) Py_SET_SIZE(x, -Py_SIZE(x))
 #endif
 
-static inline PyObject *new_int(Py_ssize_t length, int negative) {
 #if PY_VERSION_HEX >= 0x030E0000
-    void *digits;
-    PyLongWriter *writer = PyLongWriter_Create(negative, length, &digits);
-    if (!writer) return NULL;
-    ((digit *)digits)[length - 1] = 1; /* so that finishing trims nothing */
-    return PyLongWriter_Finish(writer);
+typedef PyLongWriter IntDraft;
+#define start_int(length, negative, digits) PyLongWriter_Create(negative, length, (void **)(digits))
+#define finish_int PyLongWriter_Finish
+#define discard_int PyLongWriter_Discard
 #else
-    PyObject *x = (PyObject *)_PyLong_New(length);
-    if (x && negative) negate_int(x);
+typedef PyLongObject IntDraft;
+static inline IntDraft *start_int(Py_ssize_t length, int negative, uint32_t **digits) {
+    PyLongObject *x = _PyLong_New(length);
+    if (!x) return NULL;
+    if (negative) negate_int(x);
+    *digits = int_digits(x);
     return x;
-#endif
 }
+#define finish_int(draft) ((PyObject *)(draft))
+#define discard_int(draft) Py_DECREF(draft)
+#endif
 
 static inline PyObject *copy_wrapper(PyTypeObject *type, PyObject *wrapper) {
     PyWrapperDescrObject *source = (PyWrapperDescrObject *)wrapper;

@@ -4,3 +4,6 @@ from _mparith.integer.layout cimport Kind, View
 
 cdef double to_double(View x) except? -1
 cdef object true_divide(Kind *kind, View x, View y)
+
+# The sign of x - y, exactly. Needs y not to be NaN.
+cdef int compare_with_double(View x, double y) noexcept

@@ -1,7 +1,7 @@
 """Both operations find the leading bits of the exact value, with the lowest one set if anything
 was dropped. That is all that rounding needs, and it is done on integers, whatever the FPU's mode.
 """
-from libc.math cimport ldexp
+from libc.math cimport fabs, frexp, isinf, ldexp
 from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport limb, word_bits
@@ -47,6 +47,24 @@ cdef double to_double(View x) except? -1:
     cdef limb leading = bits_at(x.limbs, length(x), dropped) | (low_zero_bits(x.limbs) < dropped)
     cdef double value = rounded(leading, dropped, "int too large to convert to float")
     return -value if x.size < 0 else value
+
+
+cdef int compare_with_double(View x, double y) noexcept:
+    cdef int exponent, sign = -1 if x.size < 0 else 1
+    cdef double value
+    if x.size == 0 or fits_exactly(x) or isinf(y):
+        value = x.size * <int64_t>x.limbs[0] if fits_exactly(x) else 0
+        return (value > y) - (value < y)
+    cdef int64_t bits = bit_length(x.limbs, length(x)), dropped = bits - PRECISION
+    if sign * y <= 0 or bits > OVERFLOW:
+        return sign
+    cdef limb theirs = <int64_t>ldexp(frexp(fabs(y), &exponent), PRECISION)
+    if exponent != bits:
+        return sign if bits > exponent else -sign
+    cdef limb ours = bits_at(x.limbs, length(x), dropped)
+    if ours != theirs:
+        return sign if ours > theirs else -sign
+    return sign if low_zero_bits(x.limbs) < dropped else 0
 
 
 cdef limb *scaled(Context *context, View x, int64_t shift, Py_ssize_t *n) noexcept nogil:

@@ -1,13 +1,29 @@
 from cpython.long cimport PyLong_Check
 from cpython.number cimport PyNumber_Index
+from cpython.object cimport PyObject_RichCompare
+from libc.stdint cimport int64_t
 from libc.string cimport strncmp
 
 import sys
 from numbers import Number
 
-from _mparith.integer.layout cimport Kind, type_of, view_of
+from _mparith.integer.arithmetic cimport multiply
+from _mparith.integer.layout cimport length, type_of, view_of
+from _mparith.integer.numerals cimport Numeral, integer_part, read_decimal
 from _mparith.integer.pyint cimport to_int
-from _mparith.integer.storage cimport kind_of
+from _mparith.integer.settings cimport unlimited
+from _mparith.integer.storage cimport from_word, integer_kind, kind_of
+from _mparith.integer.text cimport to_text
+from _mparith.limbs.linear cimport bit_length
+
+
+cdef enum:
+    SHORT_FOR_DECIMAL = 8  # limbs
+
+
+cdef bint is_instance(object x, str module, str name) except -1:
+    # Not isinstance, which would ask the ABCs.
+    return getattr(sys.modules.get(module), name, None) in type(x).__mro__
 
 
 cdef inline bint is_rational(object x) noexcept:
@@ -20,11 +36,12 @@ cdef inline bint is_rational(object x) noexcept:
 cdef object integer_operand(object x):
     if PyLong_Check(x) or kind_of(x):
         return x
-    if is_rational(x) or isinstance(x, float):
+    if is_rational(x) or isinstance(x, float) or not is_instance(x, "numpy", "generic"):
         return None
-    # Without NumPy loaded there are no NumPy integers. Its time spans are integers only in name.
-    numpy = sys.modules.get("numpy")
-    if isinstance(x, getattr(numpy, "integer", ())) and not isinstance(x, numpy.timedelta64):
+    if is_instance(x, "numpy", "bool_"):
+        return bool(x)
+    # NumPy's time spans are integers only in name.
+    if is_instance(x, "numpy", "integer") and not is_instance(x, "numpy", "timedelta64"):
         return PyNumber_Index(x)
     return None
 
@@ -37,5 +54,32 @@ cdef bint is_number(object x) except -1:
             or isinstance(x, Number))
 
 
-cdef object plain(object x):
-    return to_int(view_of(x)) if kind_of(x) else x
+cdef object unboxed(object x):
+    return x.item() if type(x) is not float and is_instance(x, "numpy", "inexact") else x
+
+
+cdef object plain(object x, object other):
+    if not kind_of(x):
+        return x
+    if length(view_of(x)) > SHORT_FOR_DECIMAL and is_instance(other, "decimal", "Decimal"):
+        return sys.modules["decimal"].Decimal(to_text(view_of(x), 10))
+    return to_int(view_of(x))
+
+
+cdef object compare_with_decimal(View top, View bottom, object x, int relation):
+    if length(top) + bottom.size <= SHORT_FOR_DECIMAL or not is_instance(x, "decimal", "Decimal"):
+        return None
+    # Our power of ten, to within 2. Where x's is far from that, any number near ours will do.
+    cdef int64_t bits = bit_length(top.limbs, length(top)) - bit_length(bottom.limbs, bottom.size)
+    cdef int64_t tens = <int64_t>(bits * 0.30102999566398120)
+    Decimal = sys.modules["decimal"].Decimal
+    if not x.is_finite() or x.is_zero() or abs(x.adjusted() - tens) > 4:
+        return PyObject_RichCompare(Decimal((top.size < 0, (1,), tens)), x, relation)
+    cdef Numeral numeral
+    _keep_digits = read_decimal(&numeral, x)
+    with unlimited():
+        scale = from_word(integer_kind, 10, False) ** max(-numeral.exponent, 0)
+        numeral.exponent = max(numeral.exponent, 0)
+        whole = integer_part(integer_kind, numeral)
+        return PyObject_RichCompare(multiply(integer_kind, top, view_of(scale)),
+                                    multiply(integer_kind, bottom, view_of(whole)), relation)

@@ -15,6 +15,8 @@ from _mparith.integer.text cimport to_text
 from _mparith.limbs.linear cimport bit_length, low_zero_bits
 from _mparith.pauses cimport pace
 
+from _mparith.integer import hooks
+
 
 cdef extern from "Python.h":
     int count_ones "__builtin_popcountll"(limb x)
@@ -199,6 +201,17 @@ Integer(1162523670191533212890625)
         # With this, gmpy2's functions take an Integer.
         from gmpy2 import mpz
         return mpz(to_int(view_of(self)))
+
+    __array_priority__ = hooks.ARRAY_PRIORITY
+
+    def __array__(self, dtype: object = None, copy: bool | None = None) -> object:
+        return hooks.to_array(self, dtype, copy)
+
+    def _sympy_(self) -> object:
+        return hooks.to_sympy(self)
+
+    def _mpmath_(self, precision: int, rounding: str, /) -> object:
+        return hooks.to_mpmath(self, precision, rounding)
 
     def __getnewargs__(self) -> tuple[Integer]:
         return (from_view(integer_kind, view_of(self)),)

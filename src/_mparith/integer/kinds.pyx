@@ -1,19 +1,26 @@
 """The constructor, and the surgery that gives a Cython class our layout and slots."""
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_CheckBuffer, PyObject_GetBuffer
-from cpython.long cimport PyLong_CheckExact
-from cpython.number cimport PyNumber_Long
+from cpython.float cimport PyFloat_Check
+from cpython.long cimport PyLong_Check, PyLong_CheckExact
+from cpython.number cimport PyIndex_Check, PyNumber_Long
 from cpython.object cimport PyObject
 from cpython.type cimport PyType_Modified
+
+import sys
 
 cimport _mparith.integer.storage as storage
 from _mparith.bits.contract cimport likely
 from _mparith.bits.word cimport limb
+from _mparith.integer.arithmetic cimport floor_divide
+from _mparith.integer.foreign cimport is_instance
 from _mparith.integer.layout cimport (
-    NUMBER_HEADER, Kind, copy_wrapper, length, limbs_of, number_of, type_of, view_of,
+    NUMBER_HEADER, Kind, copy_wrapper, length, limbs_of, magnitude, number_of, type_of, view_of,
 )
 from _mparith.integer.naming cimport publish
+from _mparith.integer.numerals cimport Numeral, integer_part, read_decimal
 from _mparith.integer.operators cimport PyNumberMethods, Slots, set_operators
-from _mparith.integer.pyint cimport from_int
+from _mparith.integer.pyint cimport Operand, from_int, read_index
+from _mparith.integer.settings cimport require_bits
 from _mparith.integer.storage cimport deallocate, from_view, is_exact
 from _mparith.integer.text cimport from_text
 from _mparith.pauses cimport copy_bytes
@@ -51,11 +58,40 @@ cdef bint has_plain_buffer(object x) except -1:
     return True
 
 
+cdef bint converts_as(object x, str module, str name, str method) except -1:
+    # Whether x is of that class, or of a subclass that leaves its conversion alone.
+    if not is_instance(x, module, name):
+        return False
+    cls = getattr(sys.modules[module], name)
+    return (getattr(type(x), method) is getattr(cls, method)
+            and getattr(type(x), "__int__", None) is getattr(cls, "__int__", None))
+
+
+cdef object from_decimal(Kind *kind, object x):
+    cdef Numeral numeral
+    _keep_digits = read_decimal(&numeral, x)
+    return integer_part(kind, numeral)
+
+
+cdef object from_fraction(Kind *kind, object x):
+    cdef Operand top, bottom
+    _keep_top, _keep_bottom = read_index(x.numerator, &top), read_index(x.denominator, &bottom)
+    require_bits(64 * (length(top.view) - length(bottom.view) - 1))
+    z = floor_divide(kind, magnitude(top.view), bottom.view)
+    return -z if top.view.size < 0 else z
+
+
 cdef object convert(Kind *kind, object x):
     if is_exact(x):
         return x if type_of(x) == kind else from_view(kind, view_of(x))
     if type(x) is str or not converts_itself(x) and (isinstance(x, str) or has_plain_buffer(x)):
         return from_text(kind, x, 10)
+    if not (PyLong_Check(x) or PyFloat_Check(x) or PyIndex_Check(x)):
+        # These would take quadratic time, and only then meet the size limit.
+        if converts_as(x, "decimal", "Decimal", "__int__") and x.is_finite():
+            return from_decimal(kind, x)
+        if converts_as(x, "fractions", "Fraction", "__trunc__"):
+            return from_fraction(kind, x)
     return from_int(kind, PyNumber_Long(x))
 
 

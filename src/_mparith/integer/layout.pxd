@@ -35,8 +35,13 @@ cdef extern from "cpython.h":
     uint32_t *int_digits(object x)
     Py_ssize_t int_length(object x)
     bint int_negative(object x)
-    # An int whose digits the caller must fill in. Needs length >= 2, and a top digit that is not 0.
-    object new_int(Py_ssize_t length, bint negative)
+
+    # A new int: start it, write every digit, and then finish or discard it.
+    # Needs length >= 2, and a top digit that is not 0.
+    ctypedef struct IntDraft
+    IntDraft *start_int(Py_ssize_t length, bint negative, uint32_t **digits) except NULL
+    object finish_int(IntDraft *draft)
+    void discard_int(IntDraft *draft)
 
     # The slot wrapper `wrapper` (an __add__, say) as a member of another type.
     object copy_wrapper(Kind *kind, object wrapper)

@@ -1,8 +1,8 @@
-py.install_sources('__init__.py', subdir: '_mparith/integer')
+py.install_sources('__init__.py', 'hooks.py', subdir: '_mparith/integer')
 
 foreach name : [
-  'arithmetic', 'bitwise', 'call', 'floats', 'foreign', 'formatting', 'integer', 'kinds', 'octets',
-  'operators', 'powers', 'pyint', 'settings', 'storage', 'text',
+  'arithmetic', 'bitwise', 'call', 'floats', 'foreign', 'formatting', 'integer', 'kinds', 'numerals',
+  'octets', 'operators', 'powers', 'pyint', 'settings', 'storage', 'text',
 ]
   py.extension_module(name, name + '.pyx', subdir: '_mparith/integer', install: true,
                       include_directories: headers,

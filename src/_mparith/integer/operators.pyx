@@ -4,8 +4,10 @@ They are C functions of both operands, set on the type directly: Cython's own di
 __add__ and __radd__ would cost more than a small addition does. Each tries the two-limb path,
 then two operands of ours, and only then looks closer at the types.
 """
+from cpython.float cimport PyFloat_AS_DOUBLE, PyFloat_CheckExact
 from cpython.long cimport PyLong_CheckExact, PyLong_FromLongLong
 from cpython.object cimport Py_EQ, Py_GE, Py_GT, Py_LE, Py_LT, Py_NE, PyObject_RichCompare
+from libc.math cimport isnan
 
 from _mparith.bits.contract cimport likely, unlikely
 from _mparith.bits.word cimport limb
@@ -15,8 +17,10 @@ from _mparith.integer.arithmetic cimport (
 from _mparith.integer.bitwise cimport (
     bit_and, bit_or, bit_xor, shift_left, shift_left_by, shift_right, shift_right_by,
 )
-from _mparith.integer.floats cimport to_double, true_divide
-from _mparith.integer.foreign cimport integer_operand, is_number, plain
+from _mparith.integer.floats cimport compare_with_double, to_double, true_divide
+from _mparith.integer.foreign cimport (
+    compare_with_decimal, integer_operand, is_number, plain, unboxed,
+)
 from _mparith.integer.hashing cimport hash_of
 from _mparith.integer.layout cimport (
     Kind, Number, View, int_digits, int_length, int_negative, limbs_of, negated, number_of, type_of,
@@ -66,7 +70,9 @@ cdef object mixed(object a, object b, Operation operation, str name):
         return operation(kind_of(a) or kind_of(b), x.view, y.view)
     if not is_number(a if left is None else b):
         return NotImplemented
-    return (divmod if name == "divmod" else getattr(operator, name))(plain(a), plain(b))
+    # NumPy's own rule for a scalar before an object is to pass on the Python number.
+    a, b = plain(unboxed(a), b), plain(b, a)
+    return (divmod if name == "divmod" else getattr(operator, name))(a, b)
 
 
 cdef inline object general(object a, object b, Operation operation, str name):
@@ -200,7 +206,7 @@ cdef object power_slot(object a, object b, object c):
         _keep_a, _keep_b, _keep_c = read(base, &x), read(exponent, &y), read(modulus, &m)
         return power_mod(kind_of(a) or kind_of(b) or kind_of(c), x.view, y.view, m.view)
     if is_number(a) and is_number(b) and is_number(c):
-        return pow(plain(a), plain(b), plain(c))
+        return pow(plain(a, None), plain(b, None), plain(c, None))
     return NotImplemented
 
 
@@ -260,7 +266,11 @@ cdef object compare_mixed(object a, object b, int relation):
     if other is not None:
         _keep_b = read(other, &y)
         return verdict(compare(view_of(a), y.view), relation)
-    return PyObject_RichCompare(plain(a), b, relation) if is_number(b) else NotImplemented
+    if not is_number(b):
+        return NotImplemented
+    cdef limb one = 1
+    holds = compare_with_decimal(view_of(a), View(&one, 1), b, relation)
+    return PyObject_RichCompare(plain(a, None), unboxed(b), relation) if holds is None else holds
 
 
 cdef object compare_slot(object a, object b, int relation):
@@ -271,6 +281,10 @@ cdef object compare_slot(object a, object b, int relation):
         if read_small(a, &x):
             return verdict(compare_small(x, y), relation)
         return verdict(-1 if x.negative else 1, relation)
+    if PyFloat_CheckExact(b):
+        if isnan(PyFloat_AS_DOUBLE(b)):
+            return relation == Py_NE
+        return verdict(compare_with_double(view_of(a), PyFloat_AS_DOUBLE(b)), relation)
     return compare_mixed(a, b, relation)
 
 

@@ -12,8 +12,8 @@ from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.floats cimport to_double
 from _mparith.integer.layout cimport length, limbs_of, view_of
 from _mparith.integer.pyint cimport to_int
-from _mparith.integer.settings cimport check_limit, require_bits
-from _mparith.integer.storage cimport allocate, finish, from_limbs, from_word
+from _mparith.integer.settings cimport check_limit, may_exceed_limit, require_bits, unlimited
+from _mparith.integer.storage cimport allocate, finish, from_limbs, from_word, within_limit
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport remainder
 from _mparith.limbs.gcd cimport gcd
@@ -123,10 +123,18 @@ cdef object power_mod_with(Kind *kind, View x, View exponent, View modulus, cons
 
 
 cdef object round_to_tens(Kind *kind, View x, View places):
-    cdef limb ten = 10
     # log2(10) > 3.32, so beyond this the unit is over twice x, and is never worth computing.
     if places.size > 1 or places.limbs[0] * 3.32 > bit_length(x.limbs, length(x)) + 1:
         return from_word(kind, 0, False)
+    if not may_exceed_limit(length(x) + 1):
+        return nearest_multiple(kind, x, places)
+    with unlimited():
+        z = nearest_multiple(kind, x, places)
+    return within_limit(z)
+
+
+cdef object nearest_multiple(Kind *kind, View x, View places):
+    cdef limb ten = 10
     unit = power(kind, View(&ten, 1), places)
     count, below = divide_with_remainder(kind, x, view_of(unit))
     above = subtract(kind, view_of(unit), view_of(below))

@@ -3,7 +3,9 @@ from cpython.long cimport PyLong_FromLongLong, PyLong_FromUnsignedLongLong
 from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport word_bits
-from _mparith.integer.layout cimport length, limbs_of, new_int, number_of
+from _mparith.integer.layout cimport (
+    IntDraft, discard_int, finish_int, length, limbs_of, number_of, start_int,
+)
 from _mparith.integer.settings cimport require_bits
 from _mparith.integer.storage cimport allocate, finish, from_limbs, integer_kind, set_size
 from _mparith.limbs.linear cimport bit_length, trimmed
@@ -64,6 +66,16 @@ cdef Py_ssize_t pack_int(limb *z, object x) except -1:
     return (DIGIT_BITS * int_length(x) + 63) >> 6
 
 
+cdef int unpack_blocks(uint32_t *digits, Py_ssize_t count, const limb *x, Py_ssize_t n) except -1:
+    while count > BLOCK_DIGITS:
+        unpack(digits, BLOCK_DIGITS, x, BLOCK_LIMBS)
+        digits, count = digits + BLOCK_DIGITS, count - BLOCK_DIGITS
+        x, n = x + BLOCK_LIMBS, n - BLOCK_LIMBS
+        pace(<size_t>count // BLOCK_DIGITS)
+    unpack(digits, count, x, n)
+    return 0
+
+
 cdef object to_int(View x):
     cdef Py_ssize_t n = length(x)
     if n == 0:
@@ -73,16 +85,17 @@ cdef object to_int(View x):
     if x.size == -1 and x.limbs[0] >> 63 == 0:
         return PyLong_FromLongLong(-<int64_t>x.limbs[0])
     cdef Py_ssize_t count = (<size_t>bit_length(x.limbs, n) + DIGIT_BITS - 1) // DIGIT_BITS
-    result = new_int(count, x.size < 0)
-    cdef uint32_t *digits = int_digits(result)
-    cdef const limb *limbs = x.limbs
-    while count > BLOCK_DIGITS:
-        unpack(digits, BLOCK_DIGITS, limbs, BLOCK_LIMBS)
-        digits, count = digits + BLOCK_DIGITS, count - BLOCK_DIGITS
-        limbs, n = limbs + BLOCK_LIMBS, n - BLOCK_LIMBS
-        pace(<size_t>count // BLOCK_DIGITS)
-    unpack(digits, count, limbs, n)
-    return result
+    cdef uint32_t *digits = NULL
+    cdef IntDraft *draft = start_int(count, x.size < 0, &digits)
+    if count <= BLOCK_DIGITS:
+        unpack(digits, count, x.limbs, n)
+        return finish_int(draft)
+    try:
+        unpack_blocks(digits, count, x.limbs, n)
+    except BaseException:
+        discard_int(draft)
+        raise
+    return finish_int(draft)
 
 
 cdef object from_int(Kind *kind, object x):

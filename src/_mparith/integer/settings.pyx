@@ -31,7 +31,9 @@ class SizeLimitError(OverflowError):
 @cython.final
 @cython.trashcan(True)
 cdef class Override:
-    # A field is None where the default shows through.
+    # One entry into a `config` block. A setting is None where the default shows through.
+    cdef object block
+    cdef tuple own  # the block's settings, without those that it inherits
     cdef object max_bits, threads
     cdef Override outer
 
@@ -52,6 +54,20 @@ cdef class Override:
 cdef dict defaults = {}
 cdef Py_ssize_t live_overrides = 0, default_limbs = 0
 cdef object innermost = PyContextVar_New("mparith.config", NULL)
+
+
+cdef Override stacked(Override outer, object block, tuple own):
+    global unchecked_limbs
+    cdef Override override = Override()
+    override.block, override.own, override.outer = block, own, outer
+    override.max_bits, override.threads = own
+    if outer is not None:
+        override.max_bits = override.max_bits or outer.max_bits
+        override.threads = override.threads or outer.threads
+    cdef Py_ssize_t limbs = whole_limbs(override.max_bits or MOST_BITS)
+    with cython.critical_section(defaults):
+        unchecked_limbs = min(unchecked_limbs, limbs)
+    return override
 
 
 cdef object positive(object value, str name):
@@ -76,8 +92,12 @@ cdef int current_threads() except -1:
     return min(threads_setting(), <object>MOST_THREADS)
 
 
+cdef int64_t current_limit() except -1:
+    return min(max_bits_setting(), <object>MOST_BITS)
+
+
 cdef int check_limit(object bits) except -1:
-    limit = min(max_bits_setting(), <object>MOST_BITS)
+    limit = <object>current_limit()
     if bits <= limit:
         return 0
     size = f"{bits:,}" if bits < 10**30 else f"2**{bits.bit_length() - 1}"
@@ -113,22 +133,34 @@ most that one call may use. A setting left as None keeps its value.
             self.max_bits, self.threads = max_bits, threads
 
     def __enter__(self) -> None:
-        global unchecked_limbs
-        cdef Override override = Override(), outer = get_value(innermost)
         with cython.critical_section(self):
-            override.max_bits, override.threads, override.outer = self.max_bits, self.threads, outer
-        if outer is not None:
-            override.max_bits = override.max_bits or outer.max_bits
-            override.threads = override.threads or outer.threads
-        cdef Py_ssize_t limbs = whole_limbs(override.max_bits or MOST_BITS)
-        with cython.critical_section(defaults):
-            unchecked_limbs = min(unchecked_limbs, limbs)
-        innermost.set(override)
+            own = self.max_bits, self.threads
+        innermost.set(stacked(get_value(innermost), self, own))
 
     def __exit__(self, *exception: object) -> None:
-        cdef Override override = get_value(innermost)
+        # Generators may leave blocks in any order, or in a context that never entered them.
+        cdef Override inner, override = get_value(innermost)
+        cdef list still_open = []
+        while override is not None and override.block is not self:
+            still_open.append(override)
+            override = override.outer
         if override is not None:
-            innermost.set(override.outer)
+            override = override.outer
+            for inner in reversed(still_open):
+                override = stacked(override, inner.block, inner.own)
+            innermost.set(override)
+
+
+no_limit = config(max_bits=MOST_BITS)
+
+
+cdef object unlimited():
+    return no_limit
+
+
+def require_characters(count: int) -> None:
+    """Raise SizeLimitError if this much padding is too much."""
+    check_limit(8 * count if count > 1 else 0)
 
 
 def set_defaults(*, max_bits: int | None = None, threads: int | None = None) -> None:

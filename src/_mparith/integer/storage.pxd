@@ -8,7 +8,7 @@ from cpython.object cimport PyObject
 from _mparith.bits.contract cimport likely, unlikely
 from _mparith.bits.word cimport limb
 from _mparith.integer.layout cimport (
-    POOLING, Kind, Number, View, length, limbs_of, number_of, revive, steal, type_of,
+    POOLING, Kind, Number, View, length, limbs_of, number_of, revive, steal, type_of, view_of,
 )
 from _mparith.integer.settings cimport may_exceed_limit
 from _mparith.limbs.linear cimport trimmed
@@ -105,3 +105,8 @@ cdef inline object from_view(Kind *kind, View x):
     z = allocate(kind, length(x))
     copy_bytes(limbs_of(z), x.limbs, length(x) * sizeof(limb))
     return finish(z, length(x), x.size < 0)
+
+
+cdef inline object within_limit(object z):
+    # For a result that was made while the size limit was lifted.
+    return finish_slowly(z) if may_exceed_limit(length(view_of(z))) else z

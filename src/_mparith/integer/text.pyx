@@ -58,7 +58,6 @@ cdef str to_text(View x, int base):
 
 
 cdef bytes to_ascii(object text):
-    # Other scripts' digits and spaces become ASCII ones, and anything else a question mark.
     cdef Py_ssize_t i, n = PyUnicode_GET_LENGTH(text)
     result = PyBytes_FromStringAndSize(NULL, n)
     cdef char *characters = PyBytes_AS_STRING(result)
@@ -75,6 +74,16 @@ cdef bytes to_ascii(object text):
             characters[i] = c"?" if digit < 0 else c"0" + digit
         pace(i)
     return result
+
+
+cdef object read_ascii(object text, const uint8_t **start, Py_ssize_t *count):
+    count[0] = PyUnicode_GET_LENGTH(text)
+    if PyUnicode_IS_ASCII(text):
+        start[0] = PyUnicode_1BYTE_DATA(text)
+        return text
+    encoded = to_ascii(text)
+    start[0] = <const uint8_t *>PyBytes_AS_STRING(encoded)
+    return encoded
 
 
 cdef bytes snapshot(object text):
@@ -156,14 +165,11 @@ cdef bint all_digits(const Literal *literal) except -1:
 cdef object from_text(Kind *kind, object text, int base):
     cdef const uint8_t *start
     cdef Py_ssize_t count
-    if isinstance(text, str) and PyUnicode_IS_ASCII(text):
-        start, count = PyUnicode_1BYTE_DATA(text), PyUnicode_GET_LENGTH(text)
+    if isinstance(text, str):
+        _keep_text = read_ascii(text, &start, &count)
     else:
-        if isinstance(text, str):
-            encoded = to_ascii(text)
-        else:
-            text = encoded = text if type(text) is bytes else snapshot(text)
-        start, count = <const uint8_t *>PyBytes_AS_STRING(encoded), PyBytes_GET_SIZE(encoded)
+        text = text if type(text) is bytes else snapshot(text)
+        start, count = <const uint8_t *>PyBytes_AS_STRING(text), PyBytes_GET_SIZE(text)
 
     cdef Literal literal
     cdef bint valid = frame(&literal, start, start + count, base)
@@ -172,16 +178,19 @@ cdef object from_text(Kind *kind, object text, int base):
         valid = all_digits(&literal)
     if not valid:
         raise ValueError(f"invalid literal for Integer() with base {base}: {text[:200]!r}")
+    return from_digits(kind, literal.start, literal.stop - literal.start, max(literal.base, 2),
+                       literal.negative)
 
-    start, count = literal.start, literal.stop - literal.start
+
+cdef object from_digits(Kind *kind, const uint8_t *start, Py_ssize_t count, int base,
+                        bint negative):
     while count and start[0] == c"0":
         start, count = start + 1, count - 1
         pace(count)
-    base = max(literal.base, 2)
     cdef Py_ssize_t n = limbs_needed(count, base)
     cdef Call call
     if may_exceed_limit(n):
         require_bits(<int64_t>((count - 1) * log2(base) * (1 - 2.0 ** -46)) + 1)
     z = allocate(kind, n)
     end(&call, read_digits(begin(&call), limbs_of(z), start, count, base))
-    return finish(z, n, literal.negative)
+    return finish(z, n, negative)

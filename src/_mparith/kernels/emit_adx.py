@@ -31,6 +31,11 @@ PREAMBLE = """\
 #define PRIVATE .hidden
 .section .note.GNU-stack, "", @progbits
 #endif
+#ifdef __CET__
+#include <cet.h> /* adds the note that marks this object as fit for shadow stacks and tracking */
+#else
+#define _CET_ENDBR
+#endif
 .intel_syntax noprefix
 .text"""
 
@@ -49,7 +54,7 @@ def function(name: str, body: Code) -> Code:
     named = set(re.findall(r"\w+", " ".join(lines)))
     saved = [register for register in CALLEE_SAVED if register in named]
     yield ".p2align 5"
-    yield from symbol(name)
+    yield from (*symbol(name), "_CET_ENDBR")
     yield from (f"push {register}" for register in saved)
     yield from lines
     yield from (f"pop {register}" for register in reversed(saved))
@@ -71,7 +76,7 @@ def unrolled(
     yield from ("mov r10d, ecx", f"and r10d, {UNROLL - 1}", f"shr rcx, {UNROLL.bit_length() - 1}")
     yield from (f"lea {pointer}, [{pointer} + 8*r10]" for pointer in pointers)
     yield from ("lea r11, [rip + 2f]", "movsxd r10, dword ptr [r11 + 4*r10]", "add r11, r10")
-    yield from (enter, "jmp r11", ".p2align 2", "2:")
+    yield from (enter, "notrack jmp r11", ".p2align 2", "2:")
     yield from (f".long {100 + left}f - 2b" for left in range(UNROLL))
     yield from (".p2align 4", "1:", *advance(pointers, UNROLL), again)
     for left in range(UNROLL, 0, -1):

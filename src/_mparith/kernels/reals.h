@@ -125,15 +125,26 @@ LANE_OP void leave_standard_mode(FloatMode saved) {
     __asm__ volatile("" ::: "memory");
     if ((saved & ~STATUS_FLAGS) != STANDARD_MODE) _mm_setcsr(saved);
 }
-#else
-#include <fenv.h>
-typedef int FloatMode;
+#elif defined(__aarch64__)
+typedef uint64_t FloatMode; /* FPCR, in which 0 is round to nearest, no traps, no flushing */
 LANE_OP FloatMode enter_standard_mode(void) {
-    FloatMode saved = fegetround();
-    if (saved != FE_TONEAREST) fesetround(FE_TONEAREST);
+    FloatMode saved;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(saved) : : "memory");
+    if (saved) __asm__ volatile("msr fpcr, xzr" ::: "memory");
     return saved;
 }
 LANE_OP void leave_standard_mode(FloatMode saved) {
-    if (saved != FE_TONEAREST) fesetround(saved);
+    __asm__ volatile("" ::: "memory");
+    if (saved) __asm__ volatile("msr fpcr, %0" : : "r"(saved) : "memory");
 }
+#else
+#include <fenv.h>
+typedef fenv_t FloatMode;
+LANE_OP FloatMode enter_standard_mode(void) {
+    FloatMode saved;
+    fegetenv(&saved);
+    fesetenv(FE_DFL_ENV);
+    return saved;
+}
+LANE_OP void leave_standard_mode(FloatMode saved) { fesetenv(&saved); }
 #endif

@@ -148,7 +148,7 @@ cdef void fill_tables() noexcept:
     for i in range(256):
         digit_values[i] = NOT_A_DIGIT
     for i in range(36):
-        digit_values[<uint8_t>ALPHABET[i]] = digit_values[ord(chr(ALPHABET[i]).upper())] = i
+        digit_values[<uint8_t>ALPHABET[i]] = digit_values[ALPHABET[i] - 32 * (i >= 10)] = i
     for i in range(2, 37):
         # The margin covers the roundings here and in digits_needed, in any rounding mode.
         bases[i] = Base(0, 1, 0, (1 + 2.0 ** -48) / log2(i))

@@ -8,7 +8,7 @@ cdef struct Divisor:
     const limb *d
     Py_ssize_t dn
     int shift
-    const limb *normalized
+    const limb *normalized  # NULL if d is mostly low zeros, which `divide` does better to skip
     bint inverted
     Inverse inverse
 

@@ -1,11 +1,11 @@
 """Normalize a divisor, and choose a division algorithm by size."""
 from _mparith.bits.contract cimport require, unlikely
-from _mparith.bits.word cimport leading_zeros
+from _mparith.bits.word cimport leading_zeros, trailing_zeros
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.divide_long cimport divide_few, divide_long, is_few
 from _mparith.limbs.divide_newton cimport divide_newton, make_inverse
 from _mparith.limbs.divide_short cimport divide_1, divide_2, remainder_1
-from _mparith.limbs.linear cimport compare, copy, sub_1
+from _mparith.limbs.linear cimport compare, copy, low_zero_limbs, sub_1
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.passes cimport (
     LONG_PASS, polled_clear, polled_copy, polled_shift_left, polled_shift_right,
@@ -52,11 +52,16 @@ cdef inline Status divide_short(Context *context, limb *q, limb *r, const limb *
     if dn == 2:
         divide_2(q, r, x, xn, d)
         return OK
-    if unlikely(xn >= 2 * LONG_PASS):
+    cdef limb rest = x[0] & (d[0] - 1)
+    if unlikely(not d[0] & (d[0] - 1)):
+        if q and polled_shift_right(context, q, x, xn, trailing_zeros(d[0])):
+            return FAILED
+    elif unlikely(xn >= 2 * LONG_PASS):
         return divide_1_in_pieces(context, q, r, x, xn, d[0])
-    if charge(context, 8 * xn):
+    elif charge(context, 8 * xn):
         return FAILED
-    cdef limb rest = divide_1(q, x, xn, d[0]) if q else remainder_1(x, xn, d[0])
+    else:
+        rest = divide_1(q, x, xn, d[0]) if q else remainder_1(x, xn, d[0])
     if r:
         r[0] = rest
     return OK
@@ -116,11 +121,27 @@ cdef Status quotient_of_tops(Context *context, limb *q, const limb *x, Py_ssize_
     return OK
 
 
+cdef Status divide_above_zeros(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t xn,
+                               const limb *d, Py_ssize_t dn) noexcept nogil:
+    # The limbs of x that face d's low zeros pass straight to the remainder.
+    cdef Py_ssize_t zeros = low_zero_limbs(d, dn)
+    cdef const limb *high = x + zeros
+    if r and r != x and polled_copy(context, r, x, zeros):
+        return FAILED
+    if q == x:
+        if polled_copy(context, q, high, xn - zeros):
+            return FAILED
+        high = q
+    return divide(context, q, r + zeros if r else NULL, high, xn - zeros, d + zeros, dn - zeros)
+
+
 cdef Status divide(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t xn,
                    const limb *d, Py_ssize_t dn) noexcept nogil:
     require(xn >= dn >= 1 and d[dn - 1] != 0)
     if is_short(xn, dn):
         return divide_short(context, q, r, x, xn, d, dn)
+    if unlikely(not d[0]):
+        return divide_above_zeros(context, q, r, x, xn, d, dn)
     if is_few(xn, dn):
         divide_few(q, r, x, xn, d, dn)
         return charge(context, 20 * xn)
@@ -144,14 +165,17 @@ cdef Status remainder(Context *context, limb *r, const limb *x, Py_ssize_t xn,
 
 cdef Status make_divisor(Context *context, Divisor *divisor, const limb *d, Py_ssize_t dn,
                          Py_ssize_t qn, Py_ssize_t uses) noexcept nogil:
+    if low_zero_limbs(d, dn) >= dn - dn // 2:
+        divisor.d, divisor.dn, divisor.normalized = d, dn, NULL
+        return OK
     return normalize(context, divisor, d, dn, qn, uses)
 
 
 cdef Status divide_by(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t xn,
                       const Divisor *divisor) noexcept nogil:
     require(xn >= divisor.dn)
-    if is_short(xn, divisor.dn):
-        return divide_short(context, q, r, x, xn, divisor.d, divisor.dn)
+    if is_short(xn, divisor.dn) or not divisor.normalized:
+        return divide(context, q, r, x, xn, divisor.d, divisor.dn)
     cdef Mark mark = context.scratch
     if divide_normalized(context, q, r, x, xn, divisor):
         return FAILED

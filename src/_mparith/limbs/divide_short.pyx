@@ -7,11 +7,11 @@ product or less. The quotient is gathered on the side from the quotients of thos
 from _mparith.bits.contract cimport unlikely
 from _mparith.bits.pair cimport mul_add
 from _mparith.bits.word cimport (
-    LIMB_MAX, add64, div64, funnel_left, funnel_right, leading_zeros, mul64,
+    LIMB_MAX, add64, div64, funnel_left, funnel_right, leading_zeros, mul64, trailing_zeros,
 )
 from _mparith.kernels.select cimport kernels
 from _mparith.kernels.table cimport Folding
-from _mparith.limbs.linear cimport add_1, shift_left
+from _mparith.limbs.linear cimport add_1, shift_left, shift_right
 from _mparith.limbs.reciprocal cimport divide_2_by_1, divide_3_by_2, reciprocal_1, reciprocal_2
 from _mparith.limbs.thresholds cimport thresholds
 
@@ -39,6 +39,10 @@ cdef limb divide_1(limb *q, const limb *x, Py_ssize_t n, limb d) noexcept nogil:
     cdef limb r = 0
     cdef Py_ssize_t i
     if n >= thresholds.folded_divide:
+        if unlikely(not d & (d - 1)):
+            r = x[0] & (d - 1)
+            shift_right(q, x, n, trailing_zeros(d))
+            return r
         return divide_folding(q, x, n, d)
     if n and x[n - 1] < d:
         n -= 1
@@ -64,6 +68,8 @@ cdef limb remainder_1(const limb *x, Py_ssize_t n, limb d) noexcept nogil:
             n -= 1
             r = div64(r, x[n], d)[1]
         return r
+    if unlikely(not d & (d - 1)):
+        return x[0] & (d - 1)
 
     cdef limb powers[7]  # congruent to B**i modulo the normalized d, hence modulo d
     cdef limb normalized = d << leading_zeros(d), v

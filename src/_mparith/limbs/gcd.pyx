@@ -3,6 +3,8 @@
 Euclid's algorithm is stopped one step early, at a = b = g. Then b0 = (m10 + m11) * g, and the two
 cofactors of a0 that lie nearest to zero are m11 and -m10.
 """
+from libc.stdint cimport int64_t
+
 from _mparith.bits.contract cimport unlikely
 from _mparith.bits.pair cimport pair_below
 from _mparith.bits.word cimport funnel_left, funnel_right, rem64, trailing_zeros
@@ -12,7 +14,11 @@ from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
 from _mparith.limbs.divide cimport remainder
 from _mparith.limbs.half_gcd cimport reduce_by_top
 from _mparith.limbs.lehmer cimport Pair, lehmer
-from _mparith.limbs.linear cimport compare_n, copy, copy_padded
+from _mparith.limbs.linear cimport (
+    bit_length, bits_at, compare_n, copy, copy_padded, is_power_of_two, negate, trimmed,
+)
+from _mparith.limbs.low_product cimport low_inverse
+from _mparith.limbs.passes cimport odd_part_of, polled_clear, polled_copy, polled_shift_left
 from _mparith.limbs.thresholds cimport thresholds
 from _mparith.limbs.word_euclid cimport binary_step, finish_words
 from _mparith.limbs.word_remainder cimport word_remainder
@@ -84,6 +90,42 @@ cdef Status reduce_pair(Context *context, Pair *pair, Matrix *m, Py_ssize_t targ
     return lehmer(context, pair, m, 0, target)
 
 
+cdef Status gcd_of_odd_parts(Context *context, limb *g, const limb *a, Py_ssize_t an,
+                             const limb *b, Py_ssize_t bn) noexcept nogil:
+    cdef Mark mark = context.scratch
+    cdef Py_ssize_t room = bn
+    cdef int64_t a_twos, b_twos
+    cdef limb *x = odd_part_of(context, a, &an, &a_twos)
+    cdef limb *y = odd_part_of(context, b, &bn, &b_twos) if x else NULL
+    if an < bn:
+        x, an, y, bn = y, bn, x, an
+    cdef int64_t twos = min(a_twos, b_twos)
+    if (not x or not y or gcd(context, x, NULL, NULL, x, an, y, bn)
+            or polled_shift_left(context, x, x, bn, twos & 63) or polled_clear(context, g, room)
+            or polled_copy(context, g + (twos >> 6), x, trimmed(x, bn + 1))):
+        return FAILED
+    release(context, mark)
+    return OK
+
+
+cdef Status invert_modulo_twos(Context *context, limb *g, limb *s, bint *negative, const limb *a,
+                               Py_ssize_t an, const limb *b, Py_ssize_t bn) noexcept nogil:
+    # For an odd a, and b a power of two.
+    cdef Mark mark = context.scratch
+    cdef limb *inverse = take(context, bn)
+    if not inverse or low_inverse(context, inverse, bn, a, an):
+        return FAILED
+    negative[0] = bits_at(inverse, bn, bit_length(b, bn) - 2) & 1
+    if negative[0]:
+        negate(inverse, inverse, bn)
+    inverse[bn - 1] &= b[bn - 1] - 1
+    if polled_copy(context, s, inverse, bn) or polled_clear(context, g, bn):
+        return FAILED
+    g[0] = 1
+    release(context, mark)
+    return OK
+
+
 cdef Status gcd(Context *context, limb *g, limb *s, bint *negative, const limb *a, Py_ssize_t an,
                 const limb *b, Py_ssize_t bn) noexcept nogil:
     cdef limb rest
@@ -92,6 +134,11 @@ cdef Status gcd(Context *context, limb *g, limb *s, bint *negative, const limb *
             return FAILED
         gcd_of_words(g, s, negative, rest, b[0])
         return OK
+    if unlikely(an and not (a[0] and b[0])):
+        if not s:
+            return gcd_of_odd_parts(context, g, a, an, b, bn)
+        if a[0] & 1 and is_power_of_two(b, bn):
+            return invert_modulo_twos(context, g, s, negative, a, an, b, bn)
     cdef Mark mark = context.scratch
     cdef Matrix m
     cdef Pair pair

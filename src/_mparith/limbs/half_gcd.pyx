@@ -67,3 +67,14 @@ cdef Status reduce_by_top(Context *context, Pair *pair, Matrix *m, Py_ssize_t sk
         trim_pair(pair)
     release(context, mark)
     return OK
+
+
+cdef Status reduce_to_floor(Context *context, Pair *pair, Matrix *m,
+                            Py_ssize_t floor) noexcept nogil:
+    cdef Py_ssize_t before = pair.n + 1
+    while before > pair.n >= floor + thresholds.half_gcd:
+        before = pair.n
+        if (reduce_by_top(context, pair, m, max(2 * floor - before + 1, before // 3))
+                or lehmer(context, pair, m, floor, before - 1)):
+            return FAILED
+    return lehmer(context, pair, m, floor, 0)

@@ -9,6 +9,8 @@ shorter pair M (1, 1), so a second run finds them.
 
 H. Rademacher and E. Grosswald, "Dedekind Sums", 1972, chapters 3 and 4.
 """
+from libc.stdint cimport int64_t
+
 from _mparith.bits.word cimport div64, funnel_right, leading_zeros, rem64, trailing_zeros, word_bits
 from _mparith.kernels.select cimport kernels
 from _mparith.kernels.table cimport WordMatrix
@@ -18,6 +20,7 @@ from _mparith.limbs.divide cimport divide, remainder
 from _mparith.limbs.half_gcd cimport reduce_by_top
 from _mparith.limbs.lehmer cimport Pair, trim_pair
 from _mparith.limbs.linear cimport add_n, clear, compare_n, copy, copy_padded, trimmed
+from _mparith.limbs.passes cimport odd_part_of
 from _mparith.limbs.thresholds cimport thresholds
 from _mparith.limbs.word_euclid cimport binary_step, cross, top_limbs
 from _mparith.limbs.word_remainder cimport word_remainder
@@ -55,9 +58,7 @@ cdef int jacobi_of_words(limb a, limb b) noexcept nogil:
 
 
 cdef inline bint jacobi_of_pairs(int *symbol, const limb *a, const limb *b) noexcept nogil:
-    # The binary algorithm again. Gives up, and returns False, if it meets a low limb of zero.
-    if not a[0]:
-        return False
+    # The binary algorithm again. Needs a[0] != 0. Returns False if it meets a low limb of zero.
     cdef int twos = trailing_zeros(a[0])
     cdef limb a1 = a[1] >> twos, a0 = funnel_right(a[1], a[0], twos), b1 = b[1], b0 = b[0]
     cdef limb flips = flip_for_twos(twos, b0), swap, both
@@ -182,11 +183,25 @@ cdef Status run_euclid(Context *context, Pair *pair, Steps *steps) noexcept nogi
     return OK
 
 
+cdef Status jacobi_of_odd_part(Context *context, int *symbol, const limb *a, Py_ssize_t an,
+                               const limb *b, Py_ssize_t bn) noexcept nogil:
+    cdef Mark mark = context.scratch
+    cdef int64_t twos
+    cdef limb *odd = odd_part_of(context, a, &an, &twos)
+    if not odd or jacobi(context, symbol, odd, an, b, bn):
+        return FAILED
+    symbol[0] *= 1 - 2 * <int>flip_for_twos(twos, b[0])
+    release(context, mark)
+    return OK
+
+
 cdef Status jacobi(Context *context, int *symbol, const limb *a, Py_ssize_t an,
                    const limb *b, Py_ssize_t bn) noexcept nogil:
     cdef int twos
     cdef limb rest
     an = trimmed(a, an)
+    if an > 1 and not a[0]:
+        return jacobi_of_odd_part(context, symbol, a, an, b, bn)
     if an == 0 or bn == 1:
         if word_remainder(context, &rest, a, an, b[0]):
             return FAILED

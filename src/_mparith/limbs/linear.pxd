@@ -5,7 +5,7 @@ Nothing here allocates or fails. Lengths may be 0, and z is an operand or disjoi
 from libc.stdint cimport int64_t
 from libc.string cimport memmove, memset
 
-from _mparith.bits.contract cimport require
+from _mparith.bits.contract cimport require, unlikely
 from _mparith.bits.word cimport add64, leading_zeros, limb, sub64, trailing_zeros
 from _mparith.kernels.select cimport kernels, linear_kernels
 
@@ -40,6 +40,8 @@ cdef inline Py_ssize_t trimmed(const limb *x, Py_ssize_t n) noexcept nogil:
     # The length of x[:n] without its high zero limbs.
     while n and not x[n - 1]:
         n -= 1
+        while unlikely(n >= 4 and not x[n - 1] | x[n - 2] | x[n - 3] | x[n - 4]):
+            n -= 4
     return n
 
 
@@ -48,12 +50,31 @@ cdef inline int64_t bit_length(const limb *x, Py_ssize_t n) noexcept nogil:
     return 64 * n - leading_zeros(x[n - 1]) if n else 0
 
 
+cdef inline Py_ssize_t low_zero_limbs(const limb *x, Py_ssize_t n) noexcept nogil:
+    # At most n.
+    cdef Py_ssize_t i = 0
+    if n and x[0]:
+        return 0
+    while i + 4 <= n and not x[i] | x[i + 1] | x[i + 2] | x[i + 3]:
+        i += 4
+    while i < n and not x[i]:
+        i += 1
+    return i
+
+
 cdef inline int64_t low_zero_bits(const limb *x) noexcept nogil:
     # Needs x != 0.
     cdef Py_ssize_t i = 0
     while not x[i]:
         i += 1
+        while not x[i] and not x[i + 1] and not x[i + 2] and not x[i + 3]:
+            i += 4
     return 64 * i + trailing_zeros(x[i])
+
+
+cdef inline bint is_power_of_two(const limb *x, Py_ssize_t n) noexcept nogil:
+    # Needs x[:n] trimmed and not zero.
+    return not x[n - 1] & (x[n - 1] - 1) and low_zero_limbs(x, n) == n - 1
 
 
 cdef inline limb bits_at(const limb *x, Py_ssize_t n, int64_t position) noexcept nogil:

@@ -1,8 +1,10 @@
 """Choose a multiplication algorithm by the sizes of the operands."""
+from _mparith.bits.contract cimport unlikely
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.karatsuba cimport karatsuba
-from _mparith.limbs.linear cimport add, clear, copy
+from _mparith.limbs.linear cimport add, copy, low_zero_limbs
+from _mparith.limbs.passes cimport polled_clear, polled_copy
 from _mparith.limbs.thresholds cimport thresholds
 from _mparith.limbs.transform cimport multiply_by_transform, transform_pays
 
@@ -29,10 +31,22 @@ cdef Status multiply_in_pieces(Context *context, limb *z, const limb *x, Py_ssiz
     return OK
 
 
+cdef Status multiply_above_zeros(Context *context, limb *z, const limb *x, Py_ssize_t xn,
+                                 const limb *y, Py_ssize_t yn) noexcept nogil:
+    cdef Py_ssize_t i = low_zero_limbs(x, xn), j = low_zero_limbs(y, yn)
+    if i == xn or j == yn:
+        return polled_clear(context, z, xn + yn)
+    if polled_clear(context, z, i + j):
+        return FAILED
+    return multiply(context, z + i + j, x + i, xn - i, y + j, yn - j)
+
+
 cdef Status multiply(Context *context, limb *z, const limb *x, Py_ssize_t xn,
                      const limb *y, Py_ssize_t yn) noexcept nogil:
     if xn < yn:
         x, xn, y, yn = y, yn, x, xn
+    if unlikely(yn == 0 or not x[0] or not y[0]):
+        return multiply_above_zeros(context, z, x, xn, y, yn)
     cdef bint square = x == y and xn == yn
     if transform_pays(xn, yn, thresholds.fft_sqr if square else thresholds.fft_mul):
         return multiply_by_transform(context, z, x, xn, y, yn)
@@ -40,9 +54,10 @@ cdef Status multiply(Context *context, limb *z, const limb *x, Py_ssize_t xn,
         if xn == yn:
             return karatsuba(context, z, x, y, xn)
         return multiply_in_pieces(context, z, x, xn, y, yn, yn)
-    if yn == 0:
-        clear(z, xn)
-    elif square:
+    if yn == 1 and y[0] == 1:
+        z[xn] = 0
+        return polled_copy(context, z, x, xn)
+    if square:
         kernels.sqr(z, x, xn)
     elif xn > SCHOOLBOOK_PIECE:
         return multiply_in_pieces(context, z, x, xn, y, yn, SCHOOLBOOK_PIECE)

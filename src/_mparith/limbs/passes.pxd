@@ -3,6 +3,8 @@
 z is an operand or disjoint from it, but a right shift may also move limbs down. A caller that has
 no context open yet should use these only from LONG_PASS limbs up.
 """
+from libc.stdint cimport int64_t
+
 from _mparith.bits.contract cimport unlikely
 from _mparith.bits.word cimport limb
 from _mparith.limbs.context cimport OK, Context, Status
@@ -26,8 +28,13 @@ cdef Status long_shift_left(Context *context, limb *z, const limb *x, Py_ssize_t
 cdef Status long_shift_right(Context *context, limb *z, const limb *x, Py_ssize_t n,
                              int count) noexcept nogil
 
+# x[:n[0]] without its twos, which are counted, in scratch with a limb to spare; or NULL, on
+# failure. n[0] becomes its trimmed length. Needs x != 0.
+cdef limb *odd_part_of(Context *context, const limb *x, Py_ssize_t *n,
+                       int64_t *twos) noexcept nogil
 
-# The same at any length, with no call where it is short.
+
+# The passes at any length, with no call where it is short.
 
 cdef inline Status polled_clear(Context *context, limb *z, Py_ssize_t n) noexcept nogil:
     if unlikely(n >= LONG_PASS):

@@ -1,6 +1,6 @@
 from _mparith.kernels.select cimport linear_kernels
-from _mparith.limbs.context cimport FAILED, charge
-from _mparith.limbs.linear cimport add_1, sub_1
+from _mparith.limbs.context cimport FAILED, charge, take
+from _mparith.limbs.linear cimport add_1, low_zero_bits, sub_1, trimmed
 
 
 cdef inline Py_ssize_t next_piece(Context *context, Py_ssize_t left) noexcept nogil:
@@ -78,3 +78,14 @@ cdef Status long_shift_right(Context *context, limb *z, const limb *x, Py_ssize_
             z[done - 1] |= leaving
         done += piece
     return OK
+
+
+cdef limb *odd_part_of(Context *context, const limb *x, Py_ssize_t *n,
+                       int64_t *twos) noexcept nogil:
+    twos[0] = low_zero_bits(x)
+    cdef Py_ssize_t high = n[0] - (twos[0] >> 6)
+    cdef limb *odd = take(context, high + 1)
+    if not odd or polled_shift_right(context, odd, x + (twos[0] >> 6), high, twos[0] & 63):
+        return NULL
+    n[0] = trimmed(odd, high)
+    return odd

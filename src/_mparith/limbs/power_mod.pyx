@@ -9,11 +9,12 @@ from _mparith.bits.word cimport div64, mul64, trailing_zeros
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.divide cimport remainder
 from _mparith.limbs.linear cimport (
-    add, add_1, bit_length, bits_at, clear, copy, copy_padded, low_zero_bits, negate, shift_right,
+    add, bit_length, bits_at, clear, compare_n, copy, is_power_of_two, low_zero_bits, shift_right,
     sub, trimmed,
 )
-from _mparith.limbs.low_product cimport low_product
+from _mparith.limbs.low_product cimport low_inverse, low_product
 from _mparith.limbs.multiply cimport multiply
+from _mparith.limbs.passes cimport polled_copy
 from _mparith.limbs.reciprocal cimport odd_inverse
 from _mparith.limbs.ring cimport enter_ring, leave_ring, make_ring, ring_multiply, share_ring
 from _mparith.limbs.thresholds cimport thresholds
@@ -127,28 +128,6 @@ cdef Status low_power(Context *context, Ring *low, limb *z, const limb *e, Py_ss
     return OK
 
 
-cdef Status low_divide(Context *context, limb *z, Py_ssize_t n, const limb *d,
-                       Py_ssize_t dn) noexcept nogil:
-    # z = z / d modulo B**n, for an odd d. Multiplying both by 2 - d doubles the limbs in which
-    # d agrees with 1.
-    cdef Py_ssize_t right = 0
-    cdef limb *divisor = take(context, 2 * n)
-    cdef limb *factor = divisor + n
-    cdef limb first = odd_inverse(d[0])
-    if not divisor:
-        return FAILED
-    copy_padded(divisor, n, d, min(dn, n))
-    copy_padded(factor, n, &first, 1)
-    while right < n:
-        if (low_product(context, z, z, factor, n)
-                or low_product(context, divisor, divisor, factor, n)):
-            return FAILED
-        negate(factor, divisor, n)
-        add_1(factor, factor, n, 2)
-        right = max(2 * right, 1)
-    return OK
-
-
 cdef Status split_power(Context *context, limb *z, const limb *x, const limb *e, Py_ssize_t en,
                         const limb *m, Py_ssize_t n) noexcept nogil:
     # With m = odd * 2**twos, the result is r + odd * ((s - r) / odd mod 2**twos), for the power r
@@ -174,7 +153,8 @@ cdef Status split_power(Context *context, limb *z, const limb *x, const limb *e,
                 or power_mod(context, r, r, e, en, odd, odd_n)):
             return FAILED
         sub(s, s, low.n, r, min(odd_n, low.n))
-        if low_divide(context, s, low.n, odd, odd_n):
+        if (low_inverse(context, total, low.n, odd, odd_n)
+                or low_product(context, s, s, total, low.n)):
             return FAILED
     s[low.n - 1] &= <limb>-1 >> (-twos & 63)
     clear(total, n + 1)
@@ -184,13 +164,36 @@ cdef Status split_power(Context *context, limb *z, const limb *x, const limb *e,
     return OK
 
 
+cdef inline bint is_predecessor(const limb *x, const limb *m, Py_ssize_t n) noexcept nogil:
+    cdef Py_ssize_t i = 0
+    while not m[i] and not ~x[i]:
+        i += 1
+    return x[i] + 1 == m[i] and compare_n(x + i + 1, m + i + 1, n - i - 1) == 0
+
+
 cdef inline bint splits(const limb *m, Py_ssize_t n, const limb *e, Py_ssize_t en) noexcept nogil:
     return (not m[0] & 1 and n - low_zero_bits(m) // 64 < thresholds.barrett_reduce
             and bit_length(e, en) > 2 * SHORT_EXPONENT)
 
 
+cdef bint is_plain_power(const limb *x, Py_ssize_t xn, const limb *e, Py_ssize_t en,
+                         const limb *m, Py_ssize_t n) noexcept nogil:
+    if xn == 0 or xn == 1 == x[0] or en == 0 or en == 1 == e[0]:
+        return True
+    if xn == n and is_predecessor(x, m, n):
+        return True
+    return not x[0] & 1 and not m[0] & 1 and is_power_of_two(m, n)
+
+
 cdef Status choose_power(Context *context, limb *z, const limb *x, const limb *e, Py_ssize_t en,
                          const limb *m, Py_ssize_t n, const Ring *prepared) noexcept nogil:
+    cdef bint minus_one = is_predecessor(x, m, n)
+    if minus_one and not e[0] & 1:
+        clear(z, n)
+        z[0] = 1
+        return OK
+    if minus_one or x[0] <= 1 and not trimmed(x + 1, n - 1) or en == 1 == e[0]:
+        return polled_copy(context, z, x, n)
     if n == 1 and m[0] & 1:
         return word_power(context, z, x[0], e, en, m[0])
     cdef Mark mark = context.scratch

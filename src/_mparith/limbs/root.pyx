@@ -10,9 +10,10 @@ from libc.math cimport sqrt
 from _mparith.bits.word cimport add64, mul64, word_bits
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.linear cimport (
-    add_1, add_n, bit_length, bits_at, clear, compare, copy, copy_padded, low_zero_bits, sub_1,
-    trimmed,
+    add_1, add_n, bit_length, bits_at, clear, compare, copy, copy_padded, low_zero_bits,
+    low_zero_limbs, sub_1, trimmed,
 )
+from _mparith.limbs.passes cimport polled_clear
 from _mparith.limbs.power cimport power, power_room
 from _mparith.limbs.root_newton cimport GUARD_BITS, approximate_root
 from _mparith.limbs.sieve cimport Sieve, next_batch
@@ -75,6 +76,22 @@ cdef Status higher_root(Context *context, limb *s, bint *exact, const limb *x, P
     return OK
 
 
+cdef Status exact_root(Context *context, limb *s, bint *exact, const limb *x, Py_ssize_t xn,
+                       int64_t n) noexcept nogil:
+    # As `nth_root` for n >= 2, but s is spoiled unless it is exact. Low zeros need no arithmetic.
+    cdef Py_ssize_t zeros = low_zero_limbs(x, xn) // n if not x[0] else 0
+    x, xn = x + zeros * n, xn - zeros * n
+    exact[0] = False
+    if n >= bit_length(x, xn):
+        s[zeros], exact[0] = 1, xn == 1 == x[0]
+    elif n > 2:
+        if charge(context, 200) or higher_root(context, s + zeros, exact, x, xn, n, True):
+            return FAILED
+    elif may_be_square(x, xn) and exact_square_root(context, s + zeros, exact, x, xn):
+        return FAILED
+    return polled_clear(context, s, zeros) if exact[0] else OK
+
+
 cdef Status nth_root(Context *context, limb *s, bint *exact, const limb *x, Py_ssize_t xn,
                      int64_t n) noexcept nogil:
     if n == 1:
@@ -84,6 +101,11 @@ cdef Status nth_root(Context *context, limb *s, bint *exact, const limb *x, Py_s
     if n >= bit_length(x, xn):
         s[0], exact[0] = 1, xn == 1 and x[0] == 1
         return OK
+    if not x[0] and low_zero_limbs(x, xn) >= xn - xn // 4:
+        if exact_root(context, s, exact, x, xn, n):
+            return FAILED
+        if exact[0]:
+            return OK
     if n > 2:
         return higher_root(context, s, exact, x, xn, n, False)
     if may_be_square(x, xn):
@@ -133,6 +155,8 @@ cdef bint may_be_square(const limb *x, Py_ssize_t xn) noexcept nogil:
 
 cdef Status is_square(Context *context, bint *square, const limb *x, Py_ssize_t xn) noexcept nogil:
     cdef limb nearest
+    cdef Py_ssize_t zeros = low_zero_limbs(x, xn)
+    x, xn = x + zeros, xn - zeros  # B is a square
     if xn == 1:
         nearest = <int64_t>(sqrt(<double>x[0]) + 0.5)
         square[0] = nearest * nearest == x[0]
@@ -183,11 +207,8 @@ cdef Status least_multiplicity(Context *context, int64_t *count, const limb *x, 
 cdef Status try_exponent(Context *context, limb *base, int64_t *exponent, const limb *x,
                          Py_ssize_t xn, int64_t n) noexcept nogil:
     # Sets `exponent` to n if that fits.
-    cdef bint exact = False
-    if n > 2:
-        if charge(context, 200) or higher_root(context, base, &exact, x, xn, n, True):
-            return FAILED
-    elif may_be_square(x, xn) and exact_square_root(context, base, &exact, x, xn):
+    cdef bint exact
+    if exact_root(context, base, &exact, x, xn, n):
         return FAILED
     if exact:
         clear(base + root_length(xn, n), root_length(xn, 2) - root_length(xn, n))

@@ -19,5 +19,6 @@ cdef struct Thresholds:
     Py_ssize_t recursive_gcdext
     Py_ssize_t recursive_to_radix
     Py_ssize_t recursive_from_radix
+    Py_ssize_t trial_tree
 
 cdef Thresholds thresholds

@@ -22,6 +22,7 @@ SMALLEST = {
     "recursive_gcdext": 4,
     "recursive_to_radix": 2,
     "recursive_from_radix": 2,
+    "trial_tree": 1,
 }
 
 

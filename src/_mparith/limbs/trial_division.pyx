@@ -1,11 +1,14 @@
 """Primes are multiplied up to a limb, so that one pass over x serves several of them."""
+from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from _mparith.bits.word cimport LIMB_MAX, mul64
-from _mparith.limbs.context cimport FAILED, OK, Mark, release
+from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
+from _mparith.limbs.product_tree cimport Factor, reduce_by_each
 from _mparith.limbs.reciprocal cimport odd_inverse
 from _mparith.limbs.sieve cimport Sieve, next_batch, open_sieve
 from _mparith.limbs.small_primes cimport SMALL_PRIME_COUNT, first_primes, small_primes
+from _mparith.limbs.thresholds cimport thresholds
 from _mparith.limbs.word_remainder cimport word_remainder
 
 
@@ -65,8 +68,8 @@ cdef Status open_trials(Context *context, Trials *trials, limb start, limb stop)
     return OK
 
 
-cdef inline Status next_group(Context *context, Trials *trials, const limb *x,
-                              Py_ssize_t n) noexcept nogil:
+cdef inline Status next_primes(Context *context, Trials *trials, limb *modulus) noexcept nogil:
+    # The next group, and its product, but not `rest`.
     cdef Sieve *sieve = &trials.sieve
     cdef limb product = 1, over, longer
     trials.primes += trials.count
@@ -88,7 +91,16 @@ cdef inline Status next_group(Context *context, Trials *trials, const limb *x,
             break
         product = longer
         trials.count += 1
-    return word_remainder(context, &trials.rest, x, n, product)
+    modulus[0] = product
+    return OK
+
+
+cdef inline Status next_group(Context *context, Trials *trials, const limb *x,
+                              Py_ssize_t n) noexcept nogil:
+    cdef limb modulus = 1
+    if next_primes(context, trials, &modulus):
+        return FAILED
+    return word_remainder(context, &trials.rest, x, n, modulus) if trials.count else OK
 
 
 cdef inline bint has_tiny_factor(limb x) noexcept nogil:
@@ -124,6 +136,48 @@ cdef Status has_small_factor(Context *context, bint *found, const limb *x, Py_ss
     return OK
 
 
+cdef Status factors_by_tree(Context *context, limb *found, Py_ssize_t *count, Py_ssize_t room,
+                            const limb *x, Py_ssize_t n, Trials *trials) noexcept nogil:
+    # A round takes n groups, whose product is about as long as x. Leaves scratch taken.
+    cdef limb *words = take(context, 3 * n)
+    cdef limb *rests = words + n
+    cdef limb *ends = rests + n  # of each group, among the primes
+    cdef Factor *moduli = NULL
+    cdef uint32_t *primes = NULL
+    cdef Py_ssize_t groups = n, i, k
+    if words:
+        moduli = <Factor *>take(context, (n + 1) * (sizeof(Factor) // sizeof(limb)))
+    if moduli:
+        primes = <uint32_t *>take(context, 3 * n + SMALL_PRIME_COUNT)  # a later group has at most 5
+    if not primes:
+        return FAILED
+    while groups == n and count[0] < room:
+        groups = k = moduli[0].start = 0
+        while groups < n:
+            if next_primes(context, trials, words + groups):
+                return FAILED
+            if not trials.count:
+                break
+            for i in range(trials.count):
+                primes[k + i] = trials.primes[i]
+            k += trials.count
+            ends[groups], moduli[groups].limbs = k, words + groups
+            groups += 1
+            moduli[groups].start = groups
+        if groups and reduce_by_each(context, rests, x, n, moduli, groups):
+            return FAILED
+        k = 0
+        for i in range(groups):
+            if charge(context, 100):
+                return FAILED
+            while k < <Py_ssize_t>ends[i]:
+                if rests[i] % primes[k] == 0 and count[0] < room:
+                    found[count[0]] = primes[k]
+                    count[0] += 1
+                k += 1
+    return OK
+
+
 cdef Status small_factors(Context *context, limb *found, Py_ssize_t *count, const limb *x,
                           Py_ssize_t n, limb start, limb stop) noexcept nogil:
     cdef Mark mark = context.scratch
@@ -132,6 +186,10 @@ cdef Status small_factors(Context *context, limb *found, Py_ssize_t *count, cons
     count[0] = 0
     if open_trials(context, &trials, start, stop):
         return FAILED
+    if n >= thresholds.trial_tree:
+        if factors_by_tree(context, found, count, room, x, n, &trials):
+            return FAILED
+        room = 0
     while count[0] < room:
         if next_group(context, &trials, x, n):
             return FAILED

@@ -20,6 +20,7 @@ TUNED = {
         "recursive_gcdext": 254,
         "recursive_to_radix": 11,
         "recursive_from_radix": 20,
+        "trial_tree": 800,
     },
     "avx2": {
         "karatsuba_mul": 26,
@@ -40,6 +41,7 @@ TUNED = {
         "recursive_gcdext": 118,
         "recursive_to_radix": 8,
         "recursive_from_radix": 15,
+        "trial_tree": 800,
     },
     "avx512": {
         "karatsuba_mul": 26,
@@ -60,5 +62,6 @@ TUNED = {
         "recursive_gcdext": 87,
         "recursive_to_radix": 10,
         "recursive_from_radix": 15,
+        "trial_tree": 800,
     },
 }

@@ -4,12 +4,14 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyNumber_Index
 from libc.stdint cimport int64_t
 
+from _mparith.ntheory.congruences import remainders
 from _mparith.ntheory.splitting import Search
+from _mparith.ntheory.totals import prod
 
-from _mparith.bits.word cimport limb
+from _mparith.bits.word cimport limb, word_bits
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport View, limbs_of, view_of
-from _mparith.integer.settings cimport check_limit
+from _mparith.integer.settings cimport check_limit, unlimited
 from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind
 from _mparith.limbs.linear cimport bit_length, copy
 from _mparith.limbs.root cimport perfect_power
@@ -20,7 +22,7 @@ from _mparith.ntheory.primes cimport as_number, is_prime_view
 
 cdef enum:
     ALWAYS_TRIED = 256  # primes below this
-    FOUND_AT_ONCE = 64
+    ONE_BY_ONE = 32  # up to this many primes are removed in turn
     DEAR_TEST = 32  # limbs from which a primality test costs more than a first step of the search
     SHORT_LIST = 1 << 16
     BITS_PER_ITEM = 512  # what an Integer in a list takes, beyond its digits
@@ -43,6 +45,46 @@ cdef tuple without(object n, object p):
     copy(limbs_of(rest), x.limbs, x.size)
     end(&call, remove_factor(begin(&call), limbs_of(rest), &x.size, &count, y.limbs, y.size))
     return finish(rest, x.size, False), count
+
+
+cdef list primes_dividing(View x, limb start, limb stop):
+    # Their product is at most x, and each is at least `start`.
+    cdef Py_ssize_t i, count = min(64 * x.size // (word_bits(start) - 1), <Py_ssize_t>stop)
+    cdef Call call
+    found = allocate(integer_kind, count)
+    end(&call, small_factors(begin(&call), limbs_of(found), &count, x.limbs, x.size, start, stop))
+    return [from_word(integer_kind, limbs_of(found)[i], False) for i in range(count)]
+
+
+def _small_factors(n: SupportsIndex, limb stop) -> list[Integer]:
+    """For tuning and tests: the primes below `stop` that divide n."""
+    n = as_number(n)
+    if n <= 0 or stop > DEEPEST:
+        raise ValueError("an argument is out of range")
+    return primes_dividing(view_of(n), 2, stop)
+
+
+cdef object without_all(object n, list primes, dict exponents):
+    # n without these primes, each of which divides it, noting their exponents. An exponent shows in
+    # the remainder by any higher power. Powers are squared until they leave one, so those of a
+    # round are together at most twice as long as n.
+    if len(primes) <= ONE_BY_ONE:
+        for p in primes:
+            n, exponents[p] = without(n, p)
+        return n
+    cdef list left = [(p, p) for p in primes], parts = []
+    with unlimited():
+        while left:
+            moduli = [power * power for _, power in left]
+            triples, left = zip(left, moduli, remainders(n, moduli)), []
+            for (p, _), modulus, rest in triples:
+                PyErr_CheckSignals()
+                if rest:
+                    exponents[p] = without(rest, p)[1]
+                    parts.append(p ** exponents[p])
+                else:
+                    left.append((p, modulus))
+        return n // prod(parts)
 
 
 @cython.final
@@ -76,27 +118,22 @@ cdef class Factoring:
     cdef object divide_by_small_primes(self):
         # Returns a number with the same primes as what is left. Goes deeper for a long number,
         # whose tests are dear, and for as long as primes turn up.
-        cdef limb primes[FOUND_AT_ONCE]
         cdef limb start = 2, stop = ALWAYS_TRIED
-        cdef Py_ssize_t i, count
-        cdef Call call
+        cdef Py_ssize_t count
         core, last_root = self.rest, None
-        cdef View x = view_of(core)
+        cdef View x
         while True:
-            count = FOUND_AT_ONCE
-            end(&call, small_factors(begin(&call), primes, &count, x.limbs, x.size, start, stop))
-            for i in range(count):
-                prime, whole = from_word(integer_kind, primes[i], False), core is self.rest
-                self.record(prime)
-                core = self.rest if whole else without(core, prime)[0]
+            primes, whole = primes_dividing(view_of(core), start, stop), core is self.rest
+            count = len(primes)
+            if count:
+                self.rest = without_all(self.rest, primes, self.found)
+                core = self.rest if whole else without_all(core, primes, {})
             if not count and core is not last_root and view_of(core).size > 2:
                 # A power needs no more depth than its root does.
                 root, exponent = as_power(core)
                 core = last_root = root if exponent > 1 else core
             x = view_of(core)
-            if count == FOUND_AT_ONCE:
-                start = primes[count - 1] + 1
-            elif stop < DEEPEST and (count and x.size > 2
+            if stop < DEEPEST and (count and x.size > 2
                                      or stop < trial_depth(bit_length(x.limbs, x.size), 2)):
                 start, stop = stop, 2 * stop
             else:
@@ -203,10 +240,8 @@ def totient(n: SupportsIndex, /) -> Integer:
     count = as_number(n)
     if count <= 0:
         raise ValueError("the totient is defined only for positive integers")
-    for p in factors_of(count):
-        count -= count // p
-        PyErr_CheckSignals()
-    return count
+    primes = list(factors_of(count))
+    return count // prod(primes) * prod([p - 1 for p in primes])
 
 
 cdef list times_powers(list numbers, object p, Py_ssize_t exponent):

@@ -5,7 +5,7 @@ from cpython.number cimport PyIndex_Check
 
 from _mparith.bits.word cimport limb
 from _mparith.integer.call cimport Call, begin, end
-from _mparith.integer.layout cimport View, length, limbs_of, view_of
+from _mparith.integer.layout cimport View, length, limbs_of, magnitude, view_of
 from _mparith.integer.naming cimport publish
 from _mparith.integer.powers cimport inverse, power_mod_with
 from _mparith.integer.pyint cimport Operand, read_index
@@ -17,6 +17,7 @@ from _mparith.limbs.divide cimport Divisor, divide_by, make_divisor
 from _mparith.limbs.linear cimport copy_padded, sub_n, trimmed
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.power_many cimport Power, Span, power_many
+from _mparith.limbs.power_mod cimport is_plain_power
 from _mparith.limbs.ring cimport Ring, make_ring
 from _mparith.pauses cimport pace_objects
 
@@ -25,6 +26,7 @@ from _mparith.ntheory.divisors import gcd
 
 cdef enum:
     MANY = 1000  # uses that the precomputation is tuned for
+    FEW_PRODUCTS = 8  # an exponent below this costs less than entering and leaving the lanes
 
 
 cdef inline Status residue(Context *context, limb *z, const limb *x, Py_ssize_t xn, bint negative,
@@ -247,7 +249,27 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
                     xs[i] = inverse(integer_kind, view_of(xs[i]), view_of(self.m))
                 except ValueError:
                     raise not_invertible("the base" if one_base else f"bases[{i}]") from None
-        return self.powers_of(xs, es) if xs and self.m != 1 else xs
+        if self.m == 1:
+            return xs
+        # Lanes move in step, so in a batch an easy power would take as long as any other.
+        cdef list hard = []
+        for i in range(len(xs)):
+            pace_objects(i)
+            if self.is_plain(view_of(xs[i]), view_of(es[i])):
+                xs[i] = power_mod_with(integer_kind, view_of(xs[i]), magnitude(view_of(es[i])),
+                                       view_of(self.m), &self.ring)
+            else:
+                hard.append(i)
+        if len(hard) == len(xs):
+            return self.powers_of(xs, es) if xs else xs
+        if hard:
+            for i, x in zip(hard, self.powers_of([xs[i] for i in hard], [es[i] for i in hard])):
+                xs[i] = x
+        return xs
+
+    cdef inline bint is_plain(self, View x, View e) noexcept:
+        return (length(e) == 1 and e.limbs[0] < FEW_PRODUCTS
+                or is_plain_power(x.limbs, x.size, e.limbs, length(e), self.ring.m, self.ring.n))
 
     cdef list powers_of(self, list bases, list exponents):
         # The exponents' signs are ignored.

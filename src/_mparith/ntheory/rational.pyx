@@ -3,7 +3,6 @@
 
 The directive above makes each operator one function of both operands, as in C.
 """
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.float cimport PyFloat_AS_DOUBLE
 from cpython.long cimport PyLong_Check, PyLong_CheckExact
 from cpython.number cimport PyNumber_Index
@@ -21,21 +20,27 @@ from fractions import Fraction
 cimport _mparith.integer.foreign as foreign
 from _mparith.bits.contract cimport likely
 from _mparith.bits.word cimport limb
-from _mparith.integer.arithmetic cimport compare, divide_with_remainder, floor_divide
-from _mparith.integer.foreign cimport integer_operand, is_number
-from _mparith.integer.layout cimport View, negated, type_of, view_of
+from _mparith.integer.arithmetic cimport compare, floor_divide
+from _mparith.integer.foreign cimport compare_with_decimal, integer_operand, is_number, unboxed
+from _mparith.integer.layout cimport View, length, negated, type_of, view_of
 from _mparith.integer.naming cimport publish
 from _mparith.integer.octets cimport bytes_needed, from_bytes, to_bytes
 from _mparith.integer.operators cimport Slots
 from _mparith.integer.pyint cimport Operand, read, to_int
+from _mparith.integer.settings cimport may_exceed_limit, require_bits, unlimited
 from _mparith.integer.storage cimport from_view, from_word, integer_kind, kind_of
-from _mparith.integer.text cimport from_text, to_text
+from _mparith.integer.text cimport to_text
+from _mparith.limbs.linear cimport bit_length
+from _mparith.ntheory.rational_parse cimport from_decimal, from_text
 from _mparith.ntheory.ratios cimport (
     Fields, Ratio, add_ratios, assemble, bottom_of, compare_ratios, deallocate, divide_ratios,
     divmod_ratios, fields_of, floor_divide_ratios, from_double, hash_ratio, is_one, modulo_ratios,
     multiply_ratios, power_ratios, ratio_of, reduced, subtract_ratios, to_float, top_of,
+    within_limit,
 )
+from _mparith.ntheory.rounding cimport nearest_decimal, nearest_fraction, nearest_integer
 
+from _mparith.integer import hooks
 from _mparith.ntheory import rational_text
 
 
@@ -105,23 +110,47 @@ cdef object plain(object x):
     return Fraction(construct(&families[0], x, None)) if family_of(x) else x
 
 
+cdef object apply_near_limit(Operation operation, Family *family, Ratio *x, Ratio *y):
+    # Cross products may pass the limit on the way to a result that does not. Products and powers
+    # have none.
+    if operation == multiply_ratios or operation == divide_ratios or operation == power_ratios:
+        return operation(family, x, y)
+    if operation == floor_divide_ratios or operation == divmod_ratios:
+        require_bits(64 * (length(x.top) + y.bottom.size - x.bottom.size - length(y.top) - 2)
+                     * (x.top.size != 0 != y.top.size))
+    with unlimited():
+        result = operation(family, x, y)
+    for part in result if type(result) is tuple else (result,):
+        if family_of(part):
+            within_limit(part)
+        else:
+            require_bits(bit_length(view_of(part).limbs, length(view_of(part))))
+    return result
+
+
+cdef inline object apply(Operation operation, Family *family, Ratio *x, Ratio *y):
+    if may_exceed_limit(length(x.top) + x.bottom.size + length(y.top) + y.bottom.size):
+        return apply_near_limit(operation, family, x, y)
+    return operation(family, x, y)
+
+
 cdef object mixed(object a, object b, Operation operation, object fallback):
     cdef Reading x, y
     keep_a, keep_b = read_operand(a, &x), read_operand(b, &y)
     if keep_a is not NotImplemented and keep_b is not NotImplemented:
-        return operation(family_of(a) or family_of(b), &x.ratio, &y.ratio)
+        return apply(operation, family_of(a) or family_of(b), &x.ratio, &y.ratio)
     # Numbers of other types get what a Fraction would give them.
     other = a if keep_a is NotImplemented else b
     if type(other) is float and fallback is not POW:
         return fallback(float(a), float(b))
-    return fallback(plain(a), plain(b)) if is_number(other) else NotImplemented
+    return fallback(plain(unboxed(a)), plain(b)) if is_number(other) else NotImplemented
 
 
 cdef inline object operate(object a, object b, Operation operation, object fallback):
     cdef Ratio x, y
     if likely(type_of(a) == type_of(b) and is_exact(a)):
         x, y = ratio_of(a), ratio_of(b)
-        return operation(family_of(a), &x, &y)
+        return apply(operation, family_of(a), &x, &y)
     return mixed(a, b, operation, fallback)
 
 
@@ -143,6 +172,8 @@ cdef inline bint holds(Ratio *x, Ratio *y, int relation) except -1:
 cdef object compare_mixed(object a, object b, int relation):
     cdef Ratio x = ratio_of(a)
     cdef Reading y
+    if not PyLong_Check(b):
+        b = unboxed(b)
     if isinstance(b, float):
         if not isfinite(PyFloat_AS_DOUBLE(b)):
             return PyObject_RichCompare(0.0, PyFloat_AS_DOUBLE(b), relation)
@@ -151,7 +182,10 @@ cdef object compare_mixed(object a, object b, int relation):
     else:
         _keep_b = read_operand(b, &y)
         if _keep_b is NotImplemented:
-            return PyObject_RichCompare(plain(a), b, relation) if is_number(b) else NotImplemented
+            if not is_number(b):
+                return NotImplemented
+            verdict = compare_with_decimal(x.top, x.bottom, b, relation)
+            return PyObject_RichCompare(plain(a), b, relation) if verdict is None else verdict
     return holds(&x, &y.ratio, relation)
 
 
@@ -166,15 +200,6 @@ cdef object from_parts(Family *family, object top, object bottom):
     return reduced(family, x.ratio.top, x.ratio.bottom)
 
 
-cdef object parse(Family *family, str text):
-    top, slash, bottom = text.partition("/")
-    if (top[1:] if top.startswith("-") else top).isdecimal() and (bottom.isdecimal() or not slash):
-        return from_parts(family, from_text(integer_kind, top, 10),
-                          from_text(integer_kind, bottom, 10) if slash else 1)
-    top, bottom = rational_text.parse(text)
-    return from_parts(family, top, bottom)
-
-
 cdef object convert(Family *family, object x, bint any_number):
     # Without `any_number`, x must be of a rational type.
     cdef Reading reading
@@ -183,14 +208,14 @@ cdef object convert(Family *family, object x, bint any_number):
     if any_number and isinstance(x, float):
         return from_double(family, PyFloat_AS_DOUBLE(x))
     if any_number and isinstance(x, str):
-        return parse(family, str.__str__(x))
+        return from_text(family, str.__str__(x))
     keep = read_operand(x, &reading)
     if keep is not NotImplemented:
         return from_ratio(family, &reading.ratio)
     if isinstance(x, numbers.Rational):
         return from_parts(family, x.numerator, x.denominator)
     if any_number and isinstance(x, Decimal) and x.is_finite():
-        return parse(family, Decimal.__str__(x))  # so that the limit applies to 1E+999999999999
+        return from_decimal(family, x)
     if any_number and hasattr(type(x), "as_integer_ratio"):
         top, bottom = x.as_integer_ratio()
         return from_parts(family, top, bottom)
@@ -267,13 +292,6 @@ cdef object ceiling(object x):
 cdef object truncated(object x):
     cdef Ratio value = ratio_of(x)
     return ceiling(x) if value.top.size < 0 else floor_divide(parts_of(x), value.top, value.bottom)
-
-
-cdef object nearest(object top, object bottom):
-    whole, rest = divide_with_remainder(type_of(top), view_of(top), view_of(bottom))
-    gap = bottom - rest
-    cdef int order = compare(view_of(rest), view_of(gap))
-    return whole + 1 if order > 0 or order == 0 and whole & 1 else whole
 
 
 cdef bytes pickled(View x):
@@ -384,14 +402,9 @@ Rational(2, 3)
         return ceiling(self)
 
     def __round__(self, ndigits: SupportsIndex | None = None, /) -> Integer | Rational:
-        top, bottom = top_of(self), bottom_of(self)
         if ndigits is None:
-            return nearest(top, bottom)
-        ndigits = PyNumber_Index(ndigits)
-        scale = from_word(parts_of(self), 10, False) ** abs(ndigits)
-        if ndigits < 0:
-            return construct(family_of(self), nearest(top, bottom * scale) * scale, None)
-        return construct(family_of(self), nearest(top * scale, bottom), scale)
+            return nearest_integer(top_of(self), bottom_of(self))
+        return nearest_decimal(family_of(self), exact(self), PyNumber_Index(ndigits))
 
     @classmethod
     def from_number(cls, number: object, /) -> Rational:
@@ -436,24 +449,7 @@ Rational(2, 3)
         most = PyNumber_Index(max_denominator)
         if most < 1:
             raise ValueError("max_denominator must be at least 1")
-        value, dividend, divisor = exact(self), top_of(self), bottom_of(self)
-        if divisor <= most:
-            return value
-        # The answer is the last convergent that fits, or the last mediant after it that does.
-        most = type(divisor)(most)
-        older_top, older_bottom, top, bottom = 0, 1, 1, 0
-        while True:
-            term, rest = divmod(dividend, divisor)
-            if older_bottom + term * bottom > most:
-                break
-            dividend, divisor = divisor, rest
-            older_top, top = top, older_top + term * top
-            older_bottom, bottom = bottom, older_bottom + term * bottom
-            PyErr_CheckSignals()
-        term = (most - older_bottom) // bottom
-        convergent = construct(family_of(self), top, bottom)
-        mediant = construct(family_of(self), older_top + term * top, older_bottom + term * bottom)
-        return mediant if abs(mediant - value) < abs(convergent - value) else convergent
+        return nearest_fraction(family_of(self), exact(self), most)
 
     def as_integer_ratio(self) -> tuple[int, int]:
         """Return (numerator, denominator).
@@ -519,6 +515,17 @@ Rational(2, 3)
         # With this, gmpy2's functions take a Rational.
         from gmpy2 import mpq
         return mpq(to_int(ratio_of(self).top), to_int(ratio_of(self).bottom))
+
+    __array_priority__ = hooks.ARRAY_PRIORITY
+
+    def __array__(self, dtype: object = None, copy: bool | None = None) -> object:
+        return hooks.to_array(self, dtype, copy)
+
+    def _sympy_(self) -> object:
+        return hooks.to_sympy(self)
+
+    def _mpmath_(self, precision: int, rounding: str, /) -> object:
+        return hooks.to_mpmath(self, precision, rounding)
 
     def __getnewargs__(self) -> tuple[Rational]:
         cdef Ratio x = ratio_of(self)

@@ -1,13 +1,11 @@
-"""Fractions as text, in the grammar and the format mini-language of the newest Fraction."""
+"""Fractions as text, in the format mini-language of the newest Fraction."""
 
 import re
 from typing import Any
 
 from _mparith.integer.integer import Integer
+from _mparith.integer.settings import no_limit, require_characters
 
-_DIGITS = r"\d+(?:_\d+)*"
-_QUOTIENT = re.compile(rf"([-+]?{_DIGITS})\s*/\s*({_DIGITS})")
-_DECIMAL = re.compile(rf"([-+]?)({_DIGITS})?(?:\.({_DIGITS})?)?(?:[eE]([-+]?{_DIGITS}))?")
 _SPEC = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>=^]))?(?P<sign>[-+ ]?)(?P<z>z?)(?P<alternate>#?)"
     r"(?P<zeros>0(?=[0-9]))?(?P<width>[0-9]*)(?P<separator>[,_]?)"
@@ -15,19 +13,6 @@ _SPEC = re.compile(
     re.DOTALL,
 )
 _TEN = Integer(10)
-
-
-def parse(text: str) -> tuple[Any, Any]:
-    """Return a numerator and a denominator, not yet in lowest terms."""
-    if match := _QUOTIENT.fullmatch(text.strip()):
-        return Integer(match[1]), Integer(match[2])
-    match = _DECIMAL.fullmatch(text.strip())
-    if not match or not (match[2] or match[3]):
-        raise ValueError(f"invalid literal for a rational number: {text[:200]!r}")
-    sign, whole, fraction, exponent = match.groups("")
-    fraction = fraction.replace("_", "")
-    top = Integer(sign + whole + fraction)
-    return _scaled(top, 1, Integer(exponent or 0) - len(fraction) if top else 0)
 
 
 def _scaled(top: Any, bottom: Any, places: Any) -> tuple[Any, Any]:
@@ -56,9 +41,17 @@ def _significant(top: Any, bottom: Any, count: int) -> tuple[str, int]:
     return digits[:count], exponent + len(digits) - count
 
 
-def _in_decimal(top: Any, bottom: Any, spec: dict[str, str]) -> tuple[str, str, str]:
+def _useful_precision(top: Any, bottom: Any, precision: int) -> int:
+    """Cut to where a decimal expansion that ends has only zeros left."""
+    enough: int = top.bit_length() + bottom.bit_length()
+    return enough if precision > enough and not pow(_TEN, enough, bottom) else precision
+
+
+def _in_decimal(
+    top: Any, bottom: Any, precision: int, spec: dict[str, str]
+) -> tuple[str, str, str]:
     """The digits before the point, those after it, and the suffix."""
-    style, precision = spec["type"].lower(), int(spec["precision"] or 6)
+    style = spec["type"].lower()
     suffix = "%" if style == "%" else ""
     if style in "f%":
         digits, places = _rounded(top, bottom, precision + 2 * len(suffix)), precision
@@ -85,13 +78,20 @@ def format_ratio(top: Any, bottom: Any, text: str) -> str:
     if not match or (not spec["type"] and (spec["z"] or spec["zeros"])):
         raise ValueError(f"invalid format specifier {text!r} for a rational number")
     negative, whole, separator = top < 0, abs(top), spec["separator"]
+    width, precision = int(spec["width"] or 0), int(spec["precision"] or 6)
+    if spec["type"] in ("g", "G") and not spec["alternate"]:
+        precision = _useful_precision(whole, bottom, precision)
+    require_characters(max(width, precision))
     if spec["type"]:
-        digits, fraction, suffix = _in_decimal(whole, bottom, spec)
-        whole = Integer(digits)
+        with no_limit:
+            digits, fraction, suffix = _in_decimal(whole, bottom, precision, spec)
+            whole = Integer(digits)
         if spec["z"] and not whole and not fraction.strip("0"):
             negative = False
         if spec["fraction_separator"]:
-            fraction = spec["fraction_separator"].join(re.findall("..?.?", fraction))
+            fraction = spec["fraction_separator"].join(
+                fraction[i : i + 3] for i in range(0, len(fraction), 3)
+            )
         tail = ("." if fraction or spec["alternate"] else "") + fraction + suffix
     else:
         tail = f"/{bottom:{separator}}" if bottom != 1 or spec["alternate"] else ""
@@ -99,8 +99,6 @@ def format_ratio(top: Any, bottom: Any, text: str) -> str:
     sign = "-" if negative else spec["sign"].strip("-")
     fill = spec["fill"] or ("0" if spec["zeros"] else " ")
     align = spec["align"] or ("=" if spec["zeros"] else ">")
-    width = int(spec["width"] or 0)
-    format(Integer(0), f"{width}")  # refuses a width beyond the size limit
     if align == "=":
         # Integer knows how zeros and separators mix, which only a decimal form wants.
         room = max(width - len(sign) - len(tail), 1)

@@ -5,7 +5,9 @@ of each. Operations take the family of their result.
 """
 from cpython.object cimport PyObject
 
-from _mparith.integer.layout cimport Kind, View, magnitude, negated, view_of
+from _mparith.integer.layout cimport Kind, View, length, magnitude, negated, view_of
+from _mparith.integer.settings cimport require_bits
+from _mparith.limbs.linear cimport bit_length
 
 
 cdef struct Family:
@@ -44,7 +46,7 @@ cdef object power_ratios(Family *family, Ratio *x, Ratio *y)
 
 # The sign of x - y. The size limit does not apply.
 cdef int compare_ratios(Ratio *x, Ratio *y) except -2
-cdef Py_hash_t hash_ratio(Ratio *x) noexcept
+cdef Py_hash_t hash_ratio(Ratio *x) except -1
 
 
 cdef inline Fields *fields_of(object x) noexcept:
@@ -71,3 +73,11 @@ cdef inline Ratio flipped(Ratio *x) noexcept:
     # Needs x != 0.
     cdef View top = negated(x.bottom) if x.top.size < 0 else x.bottom
     return Ratio(top, magnitude(x.top))
+
+
+cdef inline object within_limit(object x):
+    # For a rational that was made while the size limit was lifted.
+    cdef Ratio parts = ratio_of(x)
+    require_bits(max(bit_length(parts.top.limbs, length(parts.top)),
+                     bit_length(parts.bottom.limbs, parts.bottom.size)))
+    return x

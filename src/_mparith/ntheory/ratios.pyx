@@ -423,7 +423,7 @@ cdef int compare_ratios(Ratio *x, Ratio *y) except -2:
     return -order if x.top.size < 0 else order
 
 
-cdef Py_hash_t hash_ratio(Ratio *x) noexcept:
+cdef Py_hash_t hash_ratio(Ratio *x) except -1:
     # As for every number in Python: the value modulo a prime, with its sign.
     cdef limb bottom = hash_of(x.bottom), hi, lo
     cdef Py_hash_t value = HASH_OF_INFINITY

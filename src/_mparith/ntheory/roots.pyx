@@ -5,16 +5,21 @@ from libc.stdint cimport INT64_MAX, int64_t
 cimport _mparith.limbs.root as natural
 from _mparith.bits.word cimport limb
 from _mparith.integer.call cimport Call, begin, end
+from _mparith.integer.foreign cimport is_instance
 from _mparith.integer.layout cimport View, length, limbs_of
 from _mparith.integer.pyint cimport Operand, read_index
+from _mparith.integer.settings cimport unlimited
 from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind, is_exact
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.linear cimport bit_length, bits_at, compare, low_zero_bits
 from _mparith.limbs.power cimport log2_of, power, power_room
 from _mparith.limbs.root cimport nth_root, prime_root, root_length
 from _mparith.limbs.square_root cimport square_root
+from _mparith.ntheory.primes cimport as_number
 
 import math
+import numbers
+import sys
 
 
 cdef limb SQUARES_MOD_64 = 0x0202021202030213  # as a set of bits
@@ -180,12 +185,7 @@ def ilog(x: SupportsIndex, base: SupportsIndex, /) -> int:
     return nearest - exceeds
 
 
-cdef double natural_log(object x) except? -1:
-    if not PyIndex_Check(x):
-        return math.log(x)
-    cdef Operand operand
-    _keep_alive = read_index(x, &operand)
-    cdef View value = operand.view
+cdef double log_of_view(View value) except? -1:
     if value.size <= 0:
         raise ValueError("only a positive number has a logarithm")
     # Rounded as float(x) is, and split only beyond a float's range, so as to agree with math.log.
@@ -201,10 +201,41 @@ cdef double natural_log(object x) except? -1:
     return libm.log(fraction) + libm.M_LN2 * (dropped + bits)
 
 
+cdef double log_of_ratio(object top, object bottom) except? -1:
+    # The quotient may be beyond a float's range, or nearer to 1 than a float can tell.
+    if top <= 0:
+        raise ValueError("only a positive number has a logarithm")
+    with unlimited():
+        top, bottom = as_number(top), as_number(bottom)
+        twos = top.bit_length() - bottom.bit_length()
+        if abs(twos) > 1000:
+            return libm.log((top << max(-twos, 0)) / (bottom << max(twos, 0))) + libm.M_LN2 * twos
+        quotient = top / bottom
+        return libm.log1p((top - bottom) / bottom) if 0.99 < quotient < 1.01 else libm.log(quotient)
+
+
+cdef double natural_log(object x) except? -1:
+    cdef Operand operand
+    if PyIndex_Check(x):
+        _keep_alive = read_index(x, &operand)
+        return log_of_view(operand.view)
+    if isinstance(x, float):
+        return math.log(x)
+    if is_instance(x, "decimal", "Decimal") and x.is_finite() and x > 0:
+        decimal = sys.modules["decimal"]
+        return x.ln(decimal.Context(25, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[]))
+    if isinstance(x, numbers.Rational):
+        return log_of_ratio(x.numerator, x.denominator)
+    if is_instance(x, "numpy", "longdouble") and 0 < x < math.inf:
+        top, bottom = x.as_integer_ratio()
+        return log_of_ratio(top, bottom)
+    return math.log(x)
+
+
 def log(x: SupportsFloat, /, base: SupportsFloat | None = None) -> float:
     """Return the logarithm of x, natural unless a base is given, as math.log does for an int.
 
-    Integers may have any size, and are not converted first.
+    Integers, rationals and Decimals may have any size, and are not rounded to floats first.
 
     >>> log(Integer(2) ** 10**6, 4)
     500000.0

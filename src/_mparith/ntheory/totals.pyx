@@ -1,19 +1,24 @@
 """Sums and products of many operands, with no Integer made for a partial result."""
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_CheckExact
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint32_t
 
 from _mparith.bits.contract cimport unlikely
-from _mparith.bits.word cimport add64, funnel_left, limb, mul64
+from _mparith.bits.word cimport add64, funnel_left, limb, mul64, word_bits
 from _mparith.integer.arithmetic cimport add as add_views, multiply, subtract
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport (
     Number, View, int_digits, int_length, int_negative, length, limbs_of, view_of,
 )
 from _mparith.integer.pyint cimport Operand, read, read_index
-from _mparith.integer.settings cimport require_bits
-from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind, is_exact
+from _mparith.integer.settings cimport (
+    check_limit, is_within_limit, may_exceed_limit, require_bits, unlimited,
+)
+from _mparith.integer.storage cimport (
+    allocate, finish, from_view, from_word, integer_kind, is_exact, within_limit,
+)
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, Context, Status
 from _mparith.limbs.linear cimport add_n, bit_length, copy, copy_padded, trimmed
@@ -29,6 +34,7 @@ cdef enum:
     SHORT = 24  # limbs; up to here a product is one kernel call
     COLUMNS = 51  # the digits of an int that fit in as many
     COLUMN_DEPTH = 1 << 16  # far fewer digits than could overflow a column, so tests get there
+    SEARCH_FOR_ZERO = 65 << 20  # a million short items, or fewer long ones
 
 
 @cython.final
@@ -37,6 +43,7 @@ cdef class Total:
     # Terms of each sign are summed apart, so that no borrow ever runs along the total. Each sum
     # is a limb longer than any term, and so cannot overflow.
     cdef object storage, long_terms
+    cdef list oversized  # pairs whose products pass the size limit, and may yet cancel
     cdef limb *sums[2]
     cdef Py_ssize_t room
 
@@ -70,7 +77,8 @@ cdef class Total:
 
     cdef inline int add(self, View x) except -1:
         if unlikely(length(x) >= LONG_PASS):  # Integer's own addition answers signals.
-            self.long_terms = add_views(integer_kind, x, self.long_sum())
+            with unlimited():
+                self.long_terms = add_views(integer_kind, x, self.long_sum())
             return 0
         return self.add_at(0, x.limbs, length(x), x.size < 0)
 
@@ -90,15 +98,45 @@ cdef class Total:
     cdef inline int add_product(self, View x, View y) except -1:
         if length(x) <= SHORT and length(y) <= SHORT:
             return self.add_short_product(x, y)
+        if may_exceed_limit(length(x) + length(y)) and x.size and y.size:
+            return self.put_off(x, y)
         term = multiply(integer_kind, x, y)
         return self.add(view_of(term))
 
+    cdef int put_off(self, View x, View y) except -1:
+        if is_within_limit(64 * (length(x) + length(y))):
+            term = multiply(integer_kind, x, y)
+            return self.add(view_of(term))
+        self.oversized = self.oversized or []
+        with unlimited():
+            self.oversized.append((from_view(integer_kind, x), from_view(integer_kind, y)))
+        return 0
+
     cdef object value(self):
-        rest = subtract(integer_kind, View(self.sums[0], trimmed(self.sums[0], self.room)),
-                        View(self.sums[1], trimmed(self.sums[1], self.room)))
-        if self.long_terms is None:
-            return rest
-        return add_views(integer_kind, view_of(rest), self.long_sum())
+        cdef View plus = View(self.sums[0], trimmed(self.sums[0], self.room))
+        cdef View minus = View(self.sums[1], trimmed(self.sums[1], self.room))
+        if self.long_terms is None and self.oversized is None:
+            return subtract(integer_kind, plus, minus)
+        with unlimited():
+            total = subtract(integer_kind, plus, minus) + (self.long_terms or 0)
+        if self.oversized is not None:
+            refuse_if_one_sided([*self.oversized, (total, 1)])
+            with unlimited():
+                for x, y in self.oversized:
+                    total += x * y
+                    PyErr_CheckSignals()
+        return within_limit(total)
+
+
+cdef int refuse_if_one_sided(list pairs) except -1:
+    # A sum of products is about as long as its longest, if all of the other sign are far shorter.
+    longest = [0, 0]
+    for x, y in pairs:
+        negative = (x < 0) != (y < 0)
+        longest[negative] = max(longest[negative], x.bit_length() + y.bit_length())
+    if max(longest) > min(longest) + word_bits(len(pairs)) + 2:
+        check_limit(max(longest) - 2)
+    return 0
 
 
 cdef struct Columns:
@@ -297,6 +335,17 @@ cdef class Product:
         return finish(z, n, self.negative)
 
 
+cdef bint soon_gives_zero(Items *items) except -1:
+    # Only a zero can bring a product back within the limit, but an iterator may never end.
+    cdef int64_t work = 0
+    while work < SEARCH_FOR_ZERO:
+        _keep_item = read_item(items)
+        if items.done or not items.operand.view.size:
+            return not items.done
+        work += 64 + length(items.operand.view)
+    return False
+
+
 def prod(xs: Iterable[SupportsIndex], /, start: SupportsIndex = 1) -> Integer:
     """Return start times the product of some integers. The elements of a NumPy array do not wrap.
 
@@ -313,5 +362,8 @@ def prod(xs: Iterable[SupportsIndex], /, start: SupportsIndex = 1) -> Integer:
         if items.done:
             return product.value()
         product.gather(item, items.operand.view)
-        if items.reading == ITERATOR and not product.zero:
-            require_bits(product.least_bits)  # it may never end
+        if (items.reading == ITERATOR and not product.zero
+                and not is_within_limit(product.least_bits)):
+            product.zero = 0 in xs if type(xs) is range else soon_gives_zero(&items)
+            if type(xs) is range or not product.zero:
+                return product.value()

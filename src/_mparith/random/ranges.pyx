@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 from _mparith.bits.contract cimport likely, unlikely
 from _mparith.bits.word cimport LIMB_MAX, funnel_left, limb, mul64, word_bits
 from _mparith.integer.layout cimport (
-    Kind, View, int_digits, int_length, limbs_of, new_int, view_of,
+    IntDraft, Kind, View, finish_int, int_digits, int_length, limbs_of, start_int, view_of,
 )
 from _mparith.integer.pyint cimport (
     OPERAND_LIMBS, Operand, Small, as_integer, read, read_small_int, to_int,
@@ -116,15 +116,15 @@ cdef inline object below_wide_int(Source source, object n, limb head, Py_ssize_t
     if unlikely(low <= head or drawn == head or not (first | second)):
         return below_wide(source, NULL, n, head, tail_bits)
     cdef Py_ssize_t length = digits - (first == 0)
-    result = new_int(length, False)
-    cdef uint32_t *z = int_digits(result)
+    cdef uint32_t *z = NULL
+    cdef IntDraft *draft = start_int(length, False, &z)
     for i in range(0, digits - 3, 2):
         field = field_at(words, DIGIT_BITS * i)
         z[i], z[i + 1] = field & DIGIT_MASK, field >> DIGIT_BITS & DIGIT_MASK
     z[length - 1] = first
     z[digits - 3], z[digits - 2] = third, second
     source.used += tail_words + 1
-    return result
+    return finish_int(draft)
 
 
 cdef object below(Source source, object n):

@@ -1,0 +1,100 @@
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int64_t
+
+from _mparith.bits.word cimport limb
+from _mparith.integer.arithmetic cimport compare, divide_with_remainder
+from _mparith.integer.call cimport Call, begin, end
+from _mparith.integer.layout cimport Kind, View, limbs_of, type_of, view_of
+from _mparith.integer.pyint cimport from_int
+from _mparith.integer.settings cimport check_limit, unlimited
+from _mparith.integer.storage cimport allocate, from_view, from_word
+from _mparith.limbs.cofactors cimport Matrix, open_matrix
+from _mparith.limbs.context cimport FAILED, OK, Context, Status
+from _mparith.limbs.half_gcd cimport reduce_to_floor
+from _mparith.limbs.lehmer cimport Pair
+from _mparith.limbs.passes cimport polled_clear, polled_copy
+from _mparith.ntheory.ratios cimport assemble, bottom_of, reduced, top_of, within_limit
+
+
+cdef object nearest_integer(object top, object bottom):
+    whole, rest = divide_with_remainder(type_of(top), view_of(top), view_of(bottom))
+    gap = bottom - rest
+    cdef int order = compare(view_of(rest), view_of(gap))
+    return whole + 1 if order > 0 or order == 0 and whole & 1 else whole
+
+
+cdef object nearest_decimal(Family *family, object x, object places):
+    top, bottom = top_of(x), bottom_of(x)
+    one, ten = from_word(family.integer, 1, False), from_word(family.integer, 10, False)
+    bottom_bits = bottom.bit_length()
+    # With log2(10) > 3.3219: a unit over twice x gives 0, and is never worth computing.
+    unit_bits = abs(places) * 33219 // 10000
+    if places < 0 and unit_bits > top.bit_length() - bottom_bits + 2:
+        return assemble(family, one - 1, one)
+    if unit_bits > bottom_bits and places > 0:
+        if not pow(ten, min(places, bottom_bits), bottom):
+            return x
+        # The result is another fraction so near to x that its denominator must be this long.
+        check_limit(unit_bits - bottom_bits)
+    with unlimited():
+        scale = ten ** abs(places)
+        if places < 0:
+            value = assemble(family, nearest_integer(top, bottom * scale) * scale, one)
+        else:
+            top = nearest_integer(top * scale, bottom)
+            value = reduced(family, view_of(top), view_of(scale))
+    return within_limit(value)
+
+
+cdef Status euclid_to_floor(Context *context, limb *z, View a, View b,
+                            Py_ssize_t floor) noexcept nogil:
+    # z = the reduced a and b, then m00, m01, m10 and m11, each as long as b. Needs 0 < a < b.
+    cdef Py_ssize_t i, n = b.size
+    cdef Pair pair
+    cdef Matrix m
+    pair.value[0], pair.value[1], pair.n = z, z + n, n
+    if (polled_clear(context, z, 6 * n) or polled_copy(context, z, a.limbs, a.size)
+            or polled_copy(context, z + n, b.limbs, n) or open_matrix(context, &m, 2, n)
+            or reduce_to_floor(context, &pair, &m, floor)):
+        return FAILED
+    for i in range(4):
+        if polled_copy(context, z + (2 + i) * n, m.entry[i >> 1][i & 1], m.n):
+            return FAILED
+    return OK
+
+
+cdef list euclid_until(Kind *kind, View a, View b, int64_t bits):
+    # As `euclid_to_floor`, as far as keeps the matrix below 2**bits. Its entries are at most b over
+    # the smaller of the reduced numbers.
+    cdef Py_ssize_t i, n = b.size
+    cdef Call call
+    storage = allocate(kind, 6 * n)
+    end(&call, euclid_to_floor(begin(&call), limbs_of(storage), a, b, n - (bits >> 6)))
+    return [from_view(kind, View(limbs_of(storage) + i * n, n)) for i in range(6)]
+
+
+cdef object nearest_fraction(Family *family, object x, object most):
+    # The columns of Euclid's matrix are neighbours in a Farey sequence, on either side of the
+    # fractional part. Steps go on until the denominator of their mediant would be too large.
+    bottom = bottom_of(x)
+    if bottom <= most:
+        return x
+    most = from_int(family.integer, most)
+    whole, rest = divmod(top_of(x), bottom)
+    a, b, a_top, b_top, a_bottom, b_bottom = euclid_until(
+        family.integer, view_of(rest), view_of(bottom), most.bit_length() - 1)
+    while True:
+        if a < b:
+            a, b, a_top, b_top, a_bottom, b_bottom = b, a, b_top, a_top, b_bottom, a_bottom
+        term, room = a // b, (most - b_bottom) // a_bottom
+        steps = min(term, room)
+        a, b_top, b_bottom = a - steps * b, b_top + steps * a_top, b_bottom + steps * a_bottom
+        if room < term:
+            break
+        PyErr_CheckSignals()
+    # Each column's distance from x is the other's remainder over its own denominator and x's.
+    if a * a_bottom < b * b_bottom:
+        a_top, a_bottom = b_top, b_bottom
+    with unlimited():
+        value = assemble(family, whole * a_bottom + a_top, a_bottom)
+    return within_limit(value)
