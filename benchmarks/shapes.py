@@ -105,16 +105,16 @@ def powers() -> Iterator[Workload]:
         e=["word", "2**n", "odd"],
         m=moduli,
     )
+    ring = "ring = Modulus(m) if 'Modulus' in globals() else m"
     yield from crossed(
-        "Modulus(m).pow_many(xs, e)",
-        "powmod_base_list(xs, e, m)",
-        "xs = [a + 2 * i * (a > 1) for i in range(8)]",
+        "ring.pow_many(xs, e)",
+        "powmod_base_list(xs, e, ring)",
+        f"{ring}; xs = [a + 2 * i * (a > 1) for i in range(8)]",
         POWER_SIZES,
         a=["0", "1", "2", "odd"],
         e=["0", "1", "2", "word", "odd"],
         m=ABOVE_ONE,
     )
-    ring = "ring = Modulus(m) if 'Modulus' in globals() else m"
     yield from crossed("ring.mul(a, b)", "a * b % ring", ring, a=FEW, b=["odd"], m=ABOVE_ONE)
 
 

@@ -14,7 +14,7 @@ import mparith
 from _mparith.ntheory.factors import _small_factors
 from benchmarks.shapes import SHAPES
 from mparith import Integer, Modulus, Rational
-from tests.support import limb_runs, outcome, plain
+from tests.support import limb_runs, outcome, patterns, plain
 
 BITS = [64, 65, 127, 128, 129, 192, 640, 1279, 6400, 20_000]
 shifted = st.builds(lambda x, zeros: x << zeros, limb_runs(), st.integers(0, 3000))
@@ -28,6 +28,8 @@ def shapes(bits):
 def check_pair(a, b):
     x, y = Integer(a), Integer(b)
     assert plain(x * y) == a * b and plain(x * x) == a * a
+    assert plain((x + y, x - y, x & y, x | y, x ^ y, ~x)) == (a + b, a - b, a & b, a | b, a ^ b, ~a)
+    assert x.bit_count() == a.bit_count()
     assert outcome(divmod, x, y) == outcome(divmod, a, b)
     if b:
         assert (plain(x // y), plain(x % y)) == divmod(a, b)
@@ -48,6 +50,7 @@ def test_pairs_of_shapes(bits, any_thresholds):
 def test_runs_of_low_zeros(a, b):
     check_pair(a, b)
     check_pair(-a, b)
+    check_pair(-a, -b)
 
 
 @given(limb_runs(), st.integers(1, 9000))
@@ -100,3 +103,9 @@ def test_factors_of_smooth_numbers(any_thresholds):
     assert mparith.totient(mparith.primorial(45_000)) == math.prod(p - 1 for p in primes)
     legendre = {p: sum(9000 // p**k for k in range(1, 14)) for p in primes if p < 9000}
     assert mparith.factor(mparith.factorial(9000) * (2**61 - 1)) == legendre | {2**61 - 1: 1}
+
+
+def test_squares_of_every_length():
+    for n in range(1, 120):
+        for root in patterns(n):
+            assert mparith.is_square(root * root) and not mparith.is_square(root * root + 16)

@@ -133,9 +133,9 @@ cdef bint rounds_up(View x, int64_t dropped, bint negative, Py_UCS4 mode) noexce
     # Whether the magnitude x grows as its low bits go. Needs x != 0 and dropped > 0.
     if mode == "n":
         return bit_at(x, dropped - 1) and (bit_at(x, dropped)
-                                           or low_zero_bits(x.limbs) < dropped - 1)
+                                           or low_zero_bits(x.limbs, length(x)) < dropped - 1)
     if mode == "u" or mode == ("f" if negative else "c"):
-        return low_zero_bits(x.limbs) < dropped
+        return low_zero_bits(x.limbs, length(x)) < dropped
     return False
 
 

@@ -29,7 +29,7 @@ cdef inline object power_of_two(Kind *kind, limb n, bint negative):
 
 
 cdef inline Py_ssize_t lowest_limb(View x) noexcept:
-    return low_zero_bits(x.limbs) >> 6 if x.size < 0 else 0
+    return low_zero_bits(x.limbs, -x.size) >> 6 if x.size < 0 else 0
 
 
 cdef inline limb limb_at(View x, Py_ssize_t i, Py_ssize_t lowest) noexcept:

@@ -4,10 +4,10 @@ from _mparith.bits.word cimport limb
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport length, limbs_of, negated
 from _mparith.integer.settings cimport may_exceed_limit, require_bits
-from _mparith.integer.storage cimport allocate, finish, from_word
+from _mparith.integer.storage cimport allocate, finish, from_view, from_word
 from _mparith.kernels.select cimport kernels
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
-from _mparith.limbs.divide cimport divide, remainder
+from _mparith.limbs.divide cimport divide
 from _mparith.limbs.divide_long cimport divide_few, is_few
 from _mparith.limbs.divide_short cimport divide_1, remainder_1
 from _mparith.limbs.linear cimport add_1, bit_length, differing, trimmed
@@ -72,22 +72,20 @@ cdef object multiply(Kind *kind, View x, View y):
 cdef inline Py_ssize_t quotient_room(View x, View y) except -1:
     if y.size == 0:
         raise ZeroDivisionError("integer division or modulo by zero")
-    return max(length(x) - length(y) + 1, 0) + 1  # one more limb, for rounding down
+    return length(x) - length(y) + 2  # one more limb, for rounding down
 
 
 cdef inline Status divide_down(Context *context, limb *q, Py_ssize_t qn, limb *r,
                                View x, View y) noexcept nogil:
     # The magnitudes of the floor quotient and its remainder. Either may be NULL.
+    # Needs x no shorter than y.
     cdef Py_ssize_t xn = length(x), yn = length(y)
     cdef bint signs_differ = (x.size ^ y.size) < 0
     if signs_differ and not r:
         r = take(context, yn)
         if not r:
             return FAILED
-    if xn >= yn:
-        if divide(context, q, r, x.limbs, xn, y.limbs, yn):
-            return FAILED
-    elif r and remainder(context, r, x.limbs, xn, y.limbs, yn):
+    if divide(context, q, r, x.limbs, xn, y.limbs, yn):
         return FAILED
     if q:
         q[qn - 1] = 0
@@ -96,6 +94,15 @@ cdef inline Status divide_down(Context *context, limb *q, Py_ssize_t qn, limb *r
         if q:
             add_1(q, q, qn, 1)
     return OK
+
+
+cdef inline bint rounds_to_minus_one(View x, View y) noexcept:
+    # For an x shorter than y, whose quotient is otherwise 0.
+    return x.size and (x.size ^ y.size) < 0
+
+
+cdef object remainder_of_shorter(Kind *kind, View x, View y):
+    return add(kind, x, y) if rounds_to_minus_one(x, y) else from_view(kind, x)
 
 
 cdef inline bint is_bare_quotient(View x, View y) noexcept:
@@ -107,6 +114,8 @@ cdef object floor_divide(Kind *kind, View x, View y):
         q = allocate(kind, x.size)
         divide_1(limbs_of(q), x.limbs, x.size, y.limbs[0])
         return finish(q, x.size, False)
+    if length(x) < length(y):
+        return from_word(kind, rounds_to_minus_one(x, y), True)
     cdef Py_ssize_t qn = quotient_room(x, y)
     cdef Call call
     q = allocate(kind, qn)
@@ -121,6 +130,8 @@ cdef object modulo(Kind *kind, View x, View y):
         r = allocate(kind, y.size)
         divide_few(NULL, limbs_of(r), x.limbs, x.size, y.limbs, y.size)
         return finish(r, y.size, False)
+    if length(x) < length(y):
+        return remainder_of_shorter(kind, x, y)
     cdef Py_ssize_t qn = quotient_room(x, y)
     cdef Call call
     r = allocate(kind, length(y))
@@ -129,6 +140,8 @@ cdef object modulo(Kind *kind, View x, View y):
 
 
 cdef object divide_with_remainder(Kind *kind, View x, View y):
+    if length(x) < length(y):
+        return from_word(kind, rounds_to_minus_one(x, y), True), remainder_of_shorter(kind, x, y)
     cdef Py_ssize_t qn = quotient_room(x, y)
     cdef Call call
     q, r = allocate(kind, qn), allocate(kind, length(y))

@@ -1,24 +1,24 @@
-"""-m is ~(m - 1) in two's complement. The borrow of that subtraction, and the carry that turns a
-negative result back into a magnitude, die within a few limbs; the rest is plain masking.
+"""In two's complement, -m has m's low zero limbs, then one limb negated, then the rest of m
+complemented. So logic is plain masking between a few places, and a negative result is ~z + 1.
 """
 cimport _mparith.limbs.linear as linear
 from _mparith.bits.contract cimport unlikely
-from _mparith.bits.word cimport add64, limb, sub64
+from _mparith.bits.word cimport LIMB_MAX, limb
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport length, limbs_of
 from _mparith.integer.pyint cimport to_int
 from _mparith.integer.settings cimport check_limit, may_exceed_limit, require_bits
 from _mparith.integer.storage cimport allocate, finish, from_word
 from _mparith.kernels.lanes cimport LANES, load_words, splat_word, store_words, vword
-from _mparith.limbs.linear cimport add_1, bit_length, clear, copy, low_zero_bits
+from _mparith.kernels.select cimport linear_kernels
+from _mparith.kernels.table cimport AND, OR, XOR, Logic, Masks, apply_logic
+from _mparith.limbs.linear cimport add_1, bit_length, clear, copy, low_zero_bits, low_zero_limbs
 from _mparith.limbs.passes cimport LONG_PASS, long_clear, long_shift_left, long_shift_right
-from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, copy_bytes, next_piece, pace
+from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, copy_bytes, next_piece
 
 
-cdef enum Logic:
-    AND
-    OR
-    XOR
+cdef enum:
+    SHORT_LOGIC = 16  # limbs that take less time than a call of the kernel
 
 cdef int64_t HUGE_COUNT = <int64_t>1 << 61  # more bits than any number has
 
@@ -70,28 +70,29 @@ cdef object shift_right_by(Kind *kind, View x, int64_t bits):
         end(&call, long_shift_right(begin(&call), limbs, x.limbs + (bits >> 6), n, bits & 63))
     else:
         linear.shift_right(limbs, x.limbs + (bits >> 6), n, bits & 63)
-    if x.size < 0 and low_zero_bits(x.limbs) < bits:
+    if x.size < 0 and low_zero_bits(x.limbs, length(x)) < bits:
         limbs[n] = add_1(limbs, limbs, n, 1)
         n += 1
     return finish(z, n, x.size < 0)
 
 
-cdef inline limb apply(Logic logic, limb x, limb y) noexcept:
-    return x & y if logic == AND else x | y if logic == OR else x ^ y
-
-
-cdef inline void apply_each(Logic logic, limb *z, const limb *x, const limb *y, Py_ssize_t n,
-                            limb x_sign, limb y_sign) noexcept:
-    cdef limb z_sign = apply(logic, x_sign, y_sign)
+cdef inline int apply_each(Logic logic, limb *z, const limb *x, const limb *y, Py_ssize_t n,
+                           Masks masks) except -1:
     cdef vword a, b
+    cdef Py_ssize_t piece
+    while n > SHORT_LOGIC:
+        piece = next_piece(n, LIMBS_BETWEEN_PAUSES)
+        linear_kernels.logic(logic, z, x, y, piece, &masks)
+        z, x, y, n = z + piece, x + piece, y + piece, n - piece
     while n >= LANES:
         n -= LANES
-        a, b = load_words(x + n) ^ splat_word(x_sign), load_words(y + n) ^ splat_word(y_sign)
-        store_words(z + n, splat_word(z_sign)
+        a, b = load_words(x + n) ^ splat_word(masks.x), load_words(y + n) ^ splat_word(masks.y)
+        store_words(z + n, splat_word(masks.z)
                     ^ (a & b if logic == AND else a | b if logic == OR else a ^ b))
     while n:
         n -= 1
-        z[n] = apply(logic, x[n] ^ x_sign, y[n] ^ y_sign) ^ z_sign
+        z[n] = apply_logic(logic, x[n] ^ masks.x, y[n] ^ masks.y) ^ masks.z
+    return 0
 
 
 cdef inline object combine(Logic logic, Kind *kind, View x, View y):
@@ -101,36 +102,51 @@ cdef inline object combine(Logic logic, Kind *kind, View x, View y):
         x, y = y, x
     cdef Py_ssize_t n = y.size if logic == AND else x.size
     z = allocate(kind, n)
-    apply_each(logic, limbs_of(z), x.limbs, y.limbs, y.size, 0, 0)
+    apply_each(logic, limbs_of(z), x.limbs, y.limbs, y.size, Masks(0, 0, 0))
     copy(limbs_of(z) + y.size, x.limbs + y.size, n - y.size)
     return finish(z, n, False)
+
+
+cdef inline Py_ssize_t turning_point(View x) noexcept:
+    # The limb that two's complement negates, or -1.
+    return low_zero_limbs(x.limbs, -x.size) if x.size < 0 else -1
+
+
+cdef inline limb mask_at(View x, Py_ssize_t i, Py_ssize_t turn) noexcept:
+    return -<limb>(x.size < 0 and i >= turn)
+
+
+cdef inline limb limb_at(View x, Py_ssize_t i, Py_ssize_t turn) noexcept:
+    return ((x.limbs[i] if i < length(x) else 0) ^ mask_at(x, i, turn)) + (i == turn)
 
 
 cdef inline object combine_any(Logic logic, Kind *kind, View x, View y):
     if length(x) < length(y):
         x, y = y, x
     cdef limb x_sign = -<limb>(x.size < 0), y_sign = -<limb>(y.size < 0)
-    cdef limb z_sign = apply(logic, x_sign, y_sign)
-    cdef Py_ssize_t i = 0, yn = length(y)
+    cdef limb z_sign = apply_logic(logic, x_sign, y_sign)
+    cdef Py_ssize_t i = 0, stop, yn = length(y)
     # Beyond y, its sign either hides x's limbs or lets them through to the magnitude unchanged.
-    cdef Py_ssize_t n = length(x) if apply(logic, ~x_sign, y_sign) != z_sign else yn
-    cdef limb x_borrow = x_sign & 1, y_borrow = y_sign & 1, carry = z_sign & 1, a, b
+    cdef Py_ssize_t n = length(x) if apply_logic(logic, ~x_sign, y_sign) != z_sign else yn
+    cdef Py_ssize_t x_turn = turning_point(View(x.limbs, max(x.size, -n)))
+    cdef Py_ssize_t y_turn = turning_point(y)
     result = allocate(kind, n + 1)
     cdef limb *z = limbs_of(result)
-    while i < n and x_borrow | y_borrow | carry:
-        a, x_borrow = sub64(x.limbs[i], 0, x_borrow)
-        b, y_borrow = sub64(y.limbs[i] if i < yn else 0, 0, y_borrow)
-        z[i], carry = add64(apply(logic, a ^ x_sign, b ^ y_sign) ^ z_sign, 0, carry)
-        pace(i)
-        i += 1
-    cdef Py_ssize_t piece
-    while i < yn:
-        piece = next_piece(yn - i, LIMBS_BETWEEN_PAUSES)
-        apply_each(logic, z + i, x.limbs + i, y.limbs + i, piece, x_sign, y_sign)
-        i += piece
-    if i < n:
-        copy_bytes(z + i, x.limbs + i, (n - i) * sizeof(limb))
-    z[n] = carry
+    while i < n:
+        stop = yn if i < yn else n
+        stop = min(stop, x_turn if x_turn >= i else n, y_turn if y_turn >= i else n)
+        if stop == i:
+            z[i] = apply_logic(logic, limb_at(x, i, x_turn), limb_at(y, i, y_turn)) ^ z_sign
+            stop += 1
+        elif i < yn:
+            apply_each(logic, z + i, x.limbs + i, y.limbs + i, stop - i,
+                       Masks(mask_at(x, i, x_turn), mask_at(y, i, y_turn), z_sign))
+        elif i < x_turn:
+            apply_each(OR, z + i, x.limbs + i, x.limbs + i, stop - i, Masks(0, 0, LIMB_MAX))
+        else:
+            copy_bytes(z + i, x.limbs + i, (stop - i) * sizeof(limb))
+        i = stop
+    z[n] = add_1(z, z, n, z_sign & 1)
     return finish(result, n + 1, z_sign != 0)
 
 

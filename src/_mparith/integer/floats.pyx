@@ -44,7 +44,8 @@ cdef double to_double(View x) except? -1:
     if x.size == 0 or fits_exactly(x):
         return x.size * <int64_t>x.limbs[0] if x.size else 0
     cdef int64_t dropped = max(bit_length(x.limbs, length(x)) - 64, 0)
-    cdef limb leading = bits_at(x.limbs, length(x), dropped) | (low_zero_bits(x.limbs) < dropped)
+    cdef limb leading = (bits_at(x.limbs, length(x), dropped)
+                         | (low_zero_bits(x.limbs, length(x)) < dropped))
     cdef double value = rounded(leading, dropped, "int too large to convert to float")
     return -value if x.size < 0 else value
 
@@ -64,7 +65,7 @@ cdef int compare_with_double(View x, double y) noexcept:
     cdef limb ours = bits_at(x.limbs, length(x), dropped)
     if ours != theirs:
         return sign if ours > theirs else -sign
-    return sign if low_zero_bits(x.limbs) < dropped else 0
+    return sign if low_zero_bits(x.limbs, length(x)) < dropped else 0
 
 
 cdef limb *scaled(Context *context, View x, int64_t shift, Py_ssize_t *n) noexcept nogil:

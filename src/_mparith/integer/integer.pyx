@@ -3,7 +3,6 @@ from cpython.number cimport PyNumber_Index
 
 from numbers import Integral
 
-from _mparith.bits.word cimport limb
 from _mparith.integer.formatting cimport format_number
 from _mparith.integer.kinds cimport make_kind
 from _mparith.integer.layout cimport View, length as limb_count, negated, view_of
@@ -12,14 +11,12 @@ from _mparith.integer.powers cimport round_to_tens
 from _mparith.integer.pyint cimport Operand, read_index, to_int
 from _mparith.integer.storage cimport from_view, from_word, integer_kind, is_exact, kind_of
 from _mparith.integer.text cimport to_text
+from _mparith.kernels.select cimport linear_kernels
 from _mparith.limbs.linear cimport bit_length, low_zero_bits
-from _mparith.pauses cimport pace
+from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, next_piece
 
 from _mparith.integer import hooks
 
-
-cdef extern from "Python.h":
-    int count_ones "__builtin_popcountll"(limb x)
 
 cdef int PICKLE_FORMAT = 1
 
@@ -85,10 +82,11 @@ Integer(1162523670191533212890625)
         3
         """
         cdef View x = view_of(self)
-        cdef Py_ssize_t i, count = 0
-        for i in range(limb_count(x)):
-            count += count_ones(x.limbs[i])
-            pace(i)
+        cdef Py_ssize_t piece, left = limb_count(x), count = 0
+        while left:
+            piece = next_piece(left, LIMBS_BETWEEN_PAUSES)
+            left -= piece
+            count += linear_kernels.popcount(x.limbs + left, piece)
         return count
 
     def trailing_zeros(self) -> int:
@@ -99,7 +97,7 @@ Integer(1162523670191533212890625)
         """
         if view_of(self).size == 0:
             raise ValueError("zero has no lowest set bit")
-        return low_zero_bits(view_of(self).limbs)
+        return low_zero_bits(view_of(self).limbs, limb_count(view_of(self)))
 
     def to_bytes(self, length: int = 1, byteorder: str = "big", *, object signed=False) -> bytes:
         """Return the value in `length` bytes, in two's complement if `signed`.

@@ -14,7 +14,7 @@ from _mparith.integer.extents cimport require_items
 from _mparith.integer.layout cimport length, limbs_of
 from _mparith.integer.settings cimport require_bits
 from _mparith.integer.storage cimport allocate, finish
-from _mparith.limbs.linear cimport add_1, bit_length, complement, low_zero_bits
+from _mparith.limbs.linear cimport add_1, bit_length, complement, is_power_of_two, low_zero_bits
 from _mparith.pauses cimport (
     LIMBS_BETWEEN_PAUSES, STEPS_BETWEEN_PAUSES, copy_bytes, next_piece, pace, pause,
 )
@@ -72,7 +72,7 @@ cdef int complement_bytes(uint8_t *data, Py_ssize_t count) except -1:
 
 cdef Py_ssize_t bytes_needed(View x, bint is_signed) noexcept:
     cdef int64_t bits = bit_length(x.limbs, length(x))
-    if is_signed and bits and not (x.size < 0 and low_zero_bits(x.limbs) == bits - 1):
+    if is_signed and bits and not (x.size < 0 and is_power_of_two(x.limbs, length(x))):
         bits += 1
     return (bits + 7) >> 3
 
@@ -93,7 +93,7 @@ cdef bytes to_bytes(View x, Py_ssize_t count, bint big_endian, bint is_signed):
     clear_bytes(data if big_endian else data + used, count - used)
     if x.size < 0:
         # Negation keeps the low zero bytes, negates the next, and complements the rest.
-        lowest = low_zero_bits(x.limbs) >> 3
+        lowest = low_zero_bits(x.limbs, length(x)) >> 3
         data[count - 1 - lowest if big_endian else lowest] -= 1
         complement_bytes(data if big_endian else data + lowest, count - lowest)
     return result

@@ -227,6 +227,9 @@ cdef object absolute_slot(object a):
 
 cdef object invert_slot(object a):
     cdef limb one = 1
+    cdef Small x
+    if read_small(a, &x):
+        return add_small(kind_of(a), Small(x.hi, x.lo, not x.negative), Small(0, 1, True))
     return subtract(kind_of(a), View(&one, -1), view_of(a))
 
 

@@ -10,7 +10,7 @@ from _mparith.integer.arithmetic cimport (
 )
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.floats cimport to_double
-from _mparith.integer.layout cimport length, limbs_of, view_of
+from _mparith.integer.layout cimport length, limbs_of, magnitude, view_of
 from _mparith.integer.pyint cimport to_int
 from _mparith.integer.settings cimport check_limit, may_exceed_limit, require_bits, unlimited
 from _mparith.integer.storage cimport allocate, finish, from_limbs, from_word, within_limit
@@ -81,6 +81,8 @@ cdef inline Status invert_magnitude(Context *context, limb *z, bint *negative, b
 
 cdef object inverse(Kind *kind, View x, View modulus):
     cdef bint negative, invertible = False
+    if is_unit(x):
+        return modulo(kind, x, modulus)
     cdef Call call
     z = allocate(kind, length(modulus))
     end(&call, invert_magnitude(begin(&call), limbs_of(z), &negative, &invertible, x, modulus))
@@ -100,6 +102,13 @@ cdef inline Status power_of_magnitude(Context *context, limb *z, View x, View ex
                              length(modulus))
 
 
+cdef inline bint is_short_power(View x, View exponent, View modulus) noexcept:
+    # Whether the power is shorter than the modulus even before it is reduced.
+    return (length(exponent) == 1 and not may_exceed_limit(length(modulus))
+            and <double>exponent.limbs[0] * bit_length(x.limbs, length(x))
+            < 64 * (length(modulus) - 1))
+
+
 cdef object power_mod(Kind *kind, View x, View exponent, View modulus):
     return power_mod_with(kind, x, exponent, modulus, NULL)
 
@@ -112,9 +121,12 @@ cdef object power_mod_with(Kind *kind, View x, View exponent, View modulus, cons
         return modulo(kind, View(&one, 1), modulus)
     if exponent.size < 0:
         inverted = inverse(kind, x, modulus)
-        if is_unit(exponent):
-            return inverted
         x = view_of(inverted)
+    if x.size == 0 or is_unit(x) or is_unit(exponent):
+        return modulo(kind, x if exponent.limbs[0] & 1 else magnitude(x), modulus)
+    if is_short_power(x, exponent, modulus):
+        z = power(kind, x, magnitude(exponent))
+        return modulo(kind, view_of(z), modulus)
     cdef Call call
     z = allocate(kind, length(modulus))
     end(&call, power_of_magnitude(begin(&call), limbs_of(z), x, exponent, modulus, ring))

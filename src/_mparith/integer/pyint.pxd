@@ -5,7 +5,7 @@ from libc.stdint cimport uint32_t
 
 from _mparith.bits.word cimport limb
 from _mparith.integer.layout cimport Kind, View, int_digits, int_length, int_negative, view_of
-from _mparith.integer.storage cimport kind_of
+from _mparith.integer.storage cimport is_exact, kind_of
 
 
 cdef enum:
@@ -47,6 +47,9 @@ cdef inline object as_integer(object x):
 
 
 cdef inline object read_index(object x, Operand *operand):
+    if is_exact(x):
+        operand.view = view_of(x)
+        return x
     return read(as_integer(x), operand)
 
 

@@ -59,12 +59,31 @@ cdef struct LimbKernels:
     # inverse = -1 / m mod B, and z disjoint from t.
     void (*montgomery)(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse) noexcept nogil
 
+cdef enum Logic:
+    AND
+    OR
+    XOR
+
+cdef struct Masks:
+    limb x
+    limb y
+    limb z
+
 cdef struct LinearKernels:
     # These two repay their set-up only on long operands.
     CarryPass add_n
     CarryPass sub_n
     ShiftPass shift_left
     ShiftPass shift_right
+    # How many limbs at the low end of x[:n] equal `value`, and how many at the high end.
+    Py_ssize_t (*low_run)(const limb *x, Py_ssize_t n, limb value) noexcept nogil
+    Py_ssize_t (*high_run)(const limb *x, Py_ssize_t n, limb value) noexcept nogil
+    # z[:n] = logic(x[:n] ^ masks.x, y[:n] ^ masks.y) ^ masks.z.
+    void (*logic)(Logic logic, limb *z, const limb *x, const limb *y, Py_ssize_t n,
+                  const Masks *masks) noexcept nogil
+    Py_ssize_t (*popcount)(const limb *x, Py_ssize_t n) noexcept nogil
+    # A number below 2**60 that is congruent to x[:n] modulo 2**48 - 1. Needs n < 2**30.
+    limb (*residue_48)(const limb *x, Py_ssize_t n) noexcept nogil
 
 
 cdef inline bint reaches(const limb *x, const limb *m, Py_ssize_t n) noexcept nogil:
@@ -72,3 +91,12 @@ cdef inline bint reaches(const limb *x, const limb *m, Py_ssize_t n) noexcept no
     while n > 1 and x[n - 1] == m[n - 1]:
         n -= 1
     return x[n - 1] >= m[n - 1]
+
+
+cdef inline limb apply_logic(Logic logic, limb x, limb y) noexcept nogil:
+    return x & y if logic == AND else x | y if logic == OR else x ^ y
+
+
+cdef inline limb fold_48(limb x, int shift) noexcept nogil:
+    # Congruent to x << shift modulo 2**48 - 1, and below 2**49. Needs shift <= 32.
+    return (x << (16 + shift) >> 16) + (x >> (48 - shift))

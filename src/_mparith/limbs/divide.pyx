@@ -5,7 +5,7 @@ from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.divide_long cimport divide_few, divide_long, is_few
 from _mparith.limbs.divide_newton cimport divide_newton, make_inverse
 from _mparith.limbs.divide_short cimport divide_1, divide_2, remainder_1
-from _mparith.limbs.linear cimport compare, copy, low_zero_limbs, sub_1
+from _mparith.limbs.linear cimport add_n, compare, copy, low_zero_limbs, sub_1, sub_n, trimmed
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.passes cimport (
     LONG_PASS, polled_clear, polled_copy, polled_shift_left, polled_shift_right,
@@ -22,6 +22,11 @@ cdef enum:
 
 cdef inline bint is_short(Py_ssize_t xn, Py_ssize_t dn) noexcept nogil:
     return dn == 1 or dn == 2 and xn <= FEW_LIMBS
+
+
+cdef inline bint is_narrow(Py_ssize_t xn, Py_ssize_t dn) noexcept nogil:
+    # Whether shifting the operands would cost more than the quotient does.
+    return xn <= dn + 1 and FEW_LIMBS < dn < LONG_PASS
 
 
 cdef Status divide_1_in_pieces(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t xn,
@@ -100,8 +105,8 @@ cdef inline Status divide_normalized(Context *context, limb *q, limb *r, const l
     return polled_shift_right(context, r, u, dn, divisor.shift) if r else OK
 
 
-cdef Status quotient_of_tops(Context *context, limb *q, const limb *x, Py_ssize_t xn,
-                             const limb *d, Py_ssize_t dn) noexcept nogil:
+cdef Status divide_by_tops(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t xn,
+                           const limb *d, Py_ssize_t dn) noexcept nogil:
     # Cutting the same limbs off both leaves the quotient right or 1 too large. It is right if the
     # remainder of the tops is at least the quotient, as that covers its product with what was cut.
     cdef Py_ssize_t qn = xn - dn + 1, cut = dn - qn - 2
@@ -109,14 +114,20 @@ cdef Status quotient_of_tops(Context *context, limb *q, const limb *x, Py_ssize_
     cdef limb *guess = take(context, 2 * qn + 2)
     cdef limb *rest = guess + qn
     cdef limb *product
+    cdef bint over
     if not guess or divide(context, guess, rest, x + cut, xn - cut, d + cut, qn + 2):
         return FAILED
-    if not rest[qn] | rest[qn + 1]:
+    if r or not rest[qn] | rest[qn + 1]:
         product = take(context, xn + 1)
-        if not product or multiply(context, product, d, dn, guess, qn):
+        if not product or multiply(context, product, d, dn, guess, trimmed(guess, qn)):
             return FAILED
-        sub_1(guess, guess, qn, compare(product, xn + 1, x, xn) > 0)
-    copy(q, guess, qn)
+        over = compare(product, dn + trimmed(guess, qn), x, xn) > 0
+        sub_1(guess, guess, qn, over)
+        if r:
+            sub_n(r, x, product, dn)
+        if r and over:
+            add_n(r, r, d, dn)
+    copy(q, guess, qn if q else 0)
     release(context, mark)
     return OK
 
@@ -140,13 +151,15 @@ cdef Status divide(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t
     require(xn >= dn >= 1 and d[dn - 1] != 0)
     if is_short(xn, dn):
         return divide_short(context, q, r, x, xn, d, dn)
-    if unlikely(not d[0]):
-        return divide_above_zeros(context, q, r, x, xn, d, dn)
     if is_few(xn, dn):
         divide_few(q, r, x, xn, d, dn)
         return charge(context, 20 * xn)
     if not r and dn >= LOPSIDED * (xn - dn + 1) + 2:
-        return quotient_of_tops(context, q, x, xn, d, dn)
+        return divide_by_tops(context, q, r, x, xn, d, dn)
+    if unlikely(not d[0]):
+        return divide_above_zeros(context, q, r, x, xn, d, dn)
+    if is_narrow(xn, dn):
+        return divide_by_tops(context, q, r, x, xn, d, dn)
     cdef Mark mark = context.scratch
     cdef Divisor divisor
     if (normalize(context, &divisor, d, dn, xn - dn + 1, 1)
@@ -174,7 +187,7 @@ cdef Status make_divisor(Context *context, Divisor *divisor, const limb *d, Py_s
 cdef Status divide_by(Context *context, limb *q, limb *r, const limb *x, Py_ssize_t xn,
                       const Divisor *divisor) noexcept nogil:
     require(xn >= divisor.dn)
-    if is_short(xn, divisor.dn) or not divisor.normalized:
+    if is_short(xn, divisor.dn) or is_narrow(xn, divisor.dn) or not divisor.normalized:
         return divide(context, q, r, x, xn, divisor.d, divisor.dn)
     cdef Mark mark = context.scratch
     if divide_normalized(context, q, r, x, xn, divisor):

@@ -13,7 +13,7 @@ from _mparith.limbs.cofactors cimport Matrix, open_matrix
 from _mparith.limbs.context cimport FAILED, OK, Mark, release, take
 from _mparith.limbs.divide cimport remainder
 from _mparith.limbs.half_gcd cimport reduce_by_top
-from _mparith.limbs.lehmer cimport Pair, lehmer
+from _mparith.limbs.lehmer cimport Pair, lehmer, needs_division
 from _mparith.limbs.linear cimport (
     bit_length, bits_at, compare_n, copy, copy_padded, is_power_of_two, negate, trimmed,
 )
@@ -84,7 +84,8 @@ cdef Status reduce_pair(Context *context, Pair *pair, Matrix *m, Py_ssize_t targ
                               else thresholds.recursive_gcd):
         before = pair.n
         # A cofactor makes each round dearer, so take longer strides then.
-        if (reduce_by_top(context, pair, m, before // 3 if extended else before // 2)
+        if (not needs_division(pair)
+                and reduce_by_top(context, pair, m, before // 3 if extended else before // 2)
                 or lehmer(context, pair, m, 0, before - 1)):
             return FAILED
     return lehmer(context, pair, m, 0, target)
@@ -106,6 +107,13 @@ cdef Status gcd_of_odd_parts(Context *context, limb *g, const limb *a, Py_ssize_
         return FAILED
     release(context, mark)
     return OK
+
+
+cdef Status gcd_of_equals(Context *context, limb *g, limb *s, bint *negative, const limb *b,
+                          Py_ssize_t bn) noexcept nogil:
+    if s:
+        negative[0] = True
+    return FAILED if s and polled_clear(context, s, bn) else polled_copy(context, g, b, bn)
 
 
 cdef Status invert_modulo_twos(Context *context, limb *g, limb *s, bint *negative, const limb *a,
@@ -134,11 +142,10 @@ cdef Status gcd(Context *context, limb *g, limb *s, bint *negative, const limb *
             return FAILED
         gcd_of_words(g, s, negative, rest, b[0])
         return OK
-    if unlikely(an and not (a[0] and b[0])):
-        if not s:
-            return gcd_of_odd_parts(context, g, a, an, b, bn)
-        if a[0] & 1 and is_power_of_two(b, bn):
-            return invert_modulo_twos(context, g, s, negative, a, an, b, bn)
+    if unlikely(an and not s and not (a[0] and b[0])):
+        return gcd_of_odd_parts(context, g, a, an, b, bn)
+    if unlikely(an == bn and compare_n(a, b, bn) == 0):
+        return gcd_of_equals(context, g, s, negative, b, bn)
     cdef Mark mark = context.scratch
     cdef Matrix m
     cdef Pair pair
@@ -152,6 +159,13 @@ cdef Status gcd(Context *context, limb *g, limb *s, bint *negative, const limb *
         copy_padded(x, bn, a, an)
     elif remainder(context, x, a, an, b, bn):
         return FAILED
+    if unlikely(not b[0]) and s != NULL and an and a[0] & 1 and is_power_of_two(b, bn):
+        # Newton's inverse is quicker, unless Euclid's algorithm is over in a few steps.
+        if lehmer(context, &pair, &m, 0, bn - 2):
+            return FAILED
+        if pair.n > max(bn // 2, 1) and not needs_division(&pair):
+            release(context, mark)
+            return invert_modulo_twos(context, g, s, negative, a, an, b, bn)
     if reduce_pair(context, &pair, &m, 0 if s else 1):
         return FAILED
     if s:

@@ -18,7 +18,7 @@ from _mparith.limbs.cofactors cimport Matrix, is_identity, open_matrix
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.divide cimport divide, remainder
 from _mparith.limbs.half_gcd cimport reduce_by_top
-from _mparith.limbs.lehmer cimport Pair, trim_pair
+from _mparith.limbs.lehmer cimport Pair, needs_division, trim_pair
 from _mparith.limbs.linear cimport add_n, clear, compare_n, copy, copy_padded, trimmed
 from _mparith.limbs.passes cimport odd_part_of
 from _mparith.limbs.thresholds cimport thresholds
@@ -175,7 +175,8 @@ cdef Status run_euclid(Context *context, Pair *pair, Steps *steps) noexcept nogi
     steps[0] = Steps(1, 0, 0, 1, 0)
     trim_pair(pair)
     while not done:
-        if pair.n >= 4 * thresholds.recursive_gcd and take_stride(context, pair, steps):
+        if (pair.n >= 4 * thresholds.recursive_gcd and not needs_division(pair)
+                and take_stride(context, pair, steps)):
             return FAILED
         if take_steps(context, pair, steps, q, &done):
             return FAILED
@@ -214,7 +215,8 @@ cdef Status jacobi(Context *context, int *symbol, const limb *a, Py_ssize_t an,
         symbol[0] = jacobi_of_words(rest, a[0] >> twos)
         symbol[0] *= 1 - 2 * <int>(flip_for_twos(twos, b[0]) ^ flip_for_swap(a[0] >> twos, b[0]))
         return OK
-    if an == bn == 2 and jacobi_of_pairs(symbol, a, b):
+    symbol[0] = 0
+    if an == bn and compare_n(a, b, bn) == 0 or an == bn == 2 and jacobi_of_pairs(symbol, a, b):
         return OK
 
     cdef Mark mark = context.scratch
@@ -230,7 +232,6 @@ cdef Status jacobi(Context *context, int *symbol, const limb *a, Py_ssize_t an,
     copy(x + bn, b, bn)
     pair.value[0], pair.value[1], pair.n = x, x + bn, bn
     cdef limb low = x[0]
-    symbol[0] = 0
     if trimmed(x, bn):
         if run_euclid(context, &pair, &steps):
             return FAILED

@@ -17,3 +17,10 @@ cdef Status lehmer(Context *context, Pair *pair, Matrix *m, Py_ssize_t floor,
 cdef inline void trim_pair(Pair *pair) noexcept nogil:
     while not pair.value[0][pair.n - 1] | pair.value[1][pair.n - 1]:
         pair.n -= 1
+
+
+cdef inline bint needs_division(const Pair *pair) noexcept nogil:
+    # Whether the numbers are so near or so far apart that their tops predict little. Needs n >= 2.
+    cdef const limb *a = pair.value[0] + pair.n - 2
+    cdef const limb *b = pair.value[1] + pair.n - 2
+    return a[1] == b[1] and a[0] - b[0] + 1 <= 2 or not a[1] | a[0] or not b[1] | b[0]

@@ -13,13 +13,13 @@ from _mparith.limbs.word_euclid cimport finish_words, predict, reduce_words
 cdef Status division_step(Context *context, Pair *pair, Matrix *m, Py_ssize_t floor,
                           bint *moved) noexcept nogil:
     # Take the largest multiple of the smaller number that leaves the larger at least B**floor.
-    cdef int reduced = compare_n(pair.value[0], pair.value[1], pair.n) < 0
+    cdef int order = compare_n(pair.value[0], pair.value[1], pair.n), reduced = order < 0
     cdef limb *x = pair.value[reduced]
     cdef limb *d = pair.value[1 - reduced]
     cdef Py_ssize_t dn = trimmed(d, pair.n), qn = pair.n - dn + 1
     cdef limb carry
     moved[0] = False
-    if dn <= floor:
+    if dn <= floor or not order:
         return OK
     cdef Mark mark = context.scratch
     cdef limb *q = take(context, qn)

@@ -5,13 +5,14 @@ Nothing here allocates or fails. Lengths may be 0, and z is an operand or disjoi
 from libc.stdint cimport int64_t
 from libc.string cimport memmove, memset
 
-from _mparith.bits.contract cimport require, unlikely
-from _mparith.bits.word cimport add64, leading_zeros, limb, sub64, trailing_zeros
+from _mparith.bits.contract cimport likely, require, unlikely
+from _mparith.bits.word cimport LIMB_MAX, add64, leading_zeros, limb, sub64, trailing_zeros
 from _mparith.kernels.select cimport kernels, linear_kernels
 
 
 cdef enum:
     LANEWISE_CARRIES = 96  # below this, the set-up of lanes costs more than they save
+    LONG_RUN = 8  # likewise, for finding where a run of equal limbs ends
 
 
 cdef inline void copy(limb *z, const limb *x, Py_ssize_t n) noexcept nogil:
@@ -40,8 +41,8 @@ cdef inline Py_ssize_t trimmed(const limb *x, Py_ssize_t n) noexcept nogil:
     # The length of x[:n] without its high zero limbs.
     while n and not x[n - 1]:
         n -= 1
-        while unlikely(n >= 4 and not x[n - 1] | x[n - 2] | x[n - 3] | x[n - 4]):
-            n -= 4
+        if unlikely(n > LONG_RUN and not x[n - 1]):
+            return n - linear_kernels.high_run(x, n, 0)
     return n
 
 
@@ -52,23 +53,12 @@ cdef inline int64_t bit_length(const limb *x, Py_ssize_t n) noexcept nogil:
 
 cdef inline Py_ssize_t low_zero_limbs(const limb *x, Py_ssize_t n) noexcept nogil:
     # At most n.
-    cdef Py_ssize_t i = 0
-    if n and x[0]:
-        return 0
-    while i + 4 <= n and not x[i] | x[i + 1] | x[i + 2] | x[i + 3]:
-        i += 4
-    while i < n and not x[i]:
-        i += 1
-    return i
+    return 0 if not n or likely(x[0] != 0) else linear_kernels.low_run(x, n, 0)
 
 
-cdef inline int64_t low_zero_bits(const limb *x) noexcept nogil:
-    # Needs x != 0.
-    cdef Py_ssize_t i = 0
-    while not x[i]:
-        i += 1
-        while not x[i] and not x[i + 1] and not x[i + 2] and not x[i + 3]:
-            i += 4
+cdef inline int64_t low_zero_bits(const limb *x, Py_ssize_t n) noexcept nogil:
+    # Needs x[:n] != 0.
+    cdef Py_ssize_t i = low_zero_limbs(x, n)
     return 64 * i + trailing_zeros(x[i])
 
 
@@ -124,6 +114,9 @@ cdef inline limb add_1(limb *z, const limb *x, Py_ssize_t n, limb y) noexcept no
     while y and i < n:
         z[i], y = add64(x[i], y, 0)
         i += 1
+        if unlikely(y and i == LONG_RUN):
+            i += linear_kernels.low_run(x + i, n - i, LIMB_MAX)
+            clear(z + LONG_RUN, i - LONG_RUN)
     copy(z + i, x + i, n - i)
     return y
 
@@ -133,6 +126,9 @@ cdef inline limb sub_1(limb *z, const limb *x, Py_ssize_t n, limb y) noexcept no
     while y and i < n:
         z[i], y = sub64(x[i], y, 0)
         i += 1
+        if unlikely(y and i == LONG_RUN):
+            i += linear_kernels.low_run(x + i, n - i, 0)
+            fill_with_ones(z + LONG_RUN, i - LONG_RUN)
     copy(z + i, x + i, n - i)
     return y
 

@@ -82,7 +82,7 @@ cdef Status long_shift_right(Context *context, limb *z, const limb *x, Py_ssize_
 
 cdef limb *odd_part_of(Context *context, const limb *x, Py_ssize_t *n,
                        int64_t *twos) noexcept nogil:
-    twos[0] = low_zero_bits(x)
+    twos[0] = low_zero_bits(x, n[0])
     cdef Py_ssize_t high = n[0] - (twos[0] >> 6)
     cdef limb *odd = take(context, high + 1)
     if not odd or polled_shift_right(context, odd, x + (twos[0] >> 6), high, twos[0] & 63):

@@ -20,7 +20,7 @@ cdef Py_ssize_t power_room(const limb *x, Py_ssize_t n, int64_t exponent) noexce
 
 cdef Status power(Context *context, limb *z, Py_ssize_t zn, const limb *x, Py_ssize_t n,
                   int64_t exponent) noexcept nogil:
-    cdef int64_t twos = low_zero_bits(x), shift = twos * exponent
+    cdef int64_t twos = low_zero_bits(x, n), shift = twos * exponent
     cdef Mark mark = context.scratch
     cdef limb *odd
     x, n = x + (twos >> 6), n - (twos >> 6)

@@ -132,7 +132,7 @@ cdef Status split_power(Context *context, limb *z, const limb *x, const limb *e,
                         const limb *m, Py_ssize_t n) noexcept nogil:
     # With m = odd * 2**twos, the result is r + odd * ((s - r) / odd mod 2**twos), for the power r
     # modulo `odd` and s modulo 2**twos.
-    cdef int64_t twos = low_zero_bits(m)
+    cdef int64_t twos = low_zero_bits(m, n)
     cdef Py_ssize_t odd_n = n - (twos >> 6)
     cdef Ring low
     low.n = (twos + 63) >> 6
@@ -172,7 +172,7 @@ cdef inline bint is_predecessor(const limb *x, const limb *m, Py_ssize_t n) noex
 
 
 cdef inline bint splits(const limb *m, Py_ssize_t n, const limb *e, Py_ssize_t en) noexcept nogil:
-    return (not m[0] & 1 and n - low_zero_bits(m) // 64 < thresholds.barrett_reduce
+    return (not m[0] & 1 and n - low_zero_bits(m, n) // 64 < thresholds.barrett_reduce
             and bit_length(e, en) > 2 * SHORT_EXPONENT)
 
 

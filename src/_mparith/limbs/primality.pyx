@@ -69,7 +69,7 @@ cdef Status strong_test_in(OddRing *ring, bint *passed, const limb *base) noexce
         return FAILED
     cdef limb *spare = z + n
     sub_1(spare, ring.m, n, 1)
-    cdef int64_t s = low_zero_bits(spare)
+    cdef int64_t s = low_zero_bits(spare, n)
     if base:
         dn = n - (s >> 6)
         shift_right(spare, spare + (s >> 6), dn, s & 63)
@@ -143,7 +143,7 @@ cdef Status lucas_test_in(OddRing *ring, bint *passed) noexcept nogil:
     cdef limb *first = w + 3 * n
     cdef limb *order = first + n + 1
     order[n] = add_1(order, ring.m, n, 1)
-    cdef int64_t s = low_zero_bits(order)
+    cdef int64_t s = low_zero_bits(order, n + 1)
     if small_inverse(ring, first, q):
         return FAILED
     minus(ring, first, first, ring.one)

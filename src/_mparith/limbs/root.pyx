@@ -7,10 +7,12 @@ D. Bernstein, "Detecting perfect powers in essentially linear time", Math. Comp.
 """
 from libc.math cimport sqrt
 
-from _mparith.bits.word cimport add64, mul64, word_bits
+from _mparith.bits.word cimport mul64, word_bits
+from _mparith.kernels.select cimport linear_kernels
+from _mparith.kernels.table cimport fold_48
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.linear cimport (
-    add_1, add_n, bit_length, bits_at, clear, compare, copy, copy_padded, low_zero_bits,
+    add_1, bit_length, bits_at, clear, compare, copy, copy_padded, low_zero_bits,
     low_zero_limbs, sub_1, trimmed,
 )
 from _mparith.limbs.passes cimport polled_clear
@@ -24,7 +26,8 @@ from _mparith.limbs.word_remainder cimport word_remainder
 
 
 cdef enum:
-    FOLD_BLOCK = 192  # limbs; a multiple of 3
+    SHORT_RESIDUE = 40  # limbs that take less time than the set-up of lanes
+    RESIDUE_PIECE = 3 << 20
     SIEVING_MODULI = 6
 
 # Divisors of 2**48 - 1. About one non-square in 200 is a square modulo them all.
@@ -114,37 +117,22 @@ cdef Status nth_root(Context *context, limb *s, bint *exact, const limb *x, Py_s
     return square_root(context, s, NULL, x, xn)
 
 
-cdef inline limb fold_48(limb x, int shift) noexcept nogil:
-    # Congruent to x << shift modulo 2**48 - 1, and below 2**49.
-    return (x << (16 + shift) >> 16) + (x >> (48 - shift))
-
-
-cdef limb residue_48(const limb *x, Py_ssize_t n) noexcept nogil:
+cdef inline limb residue_48(const limb *x, Py_ssize_t n) noexcept nogil:
     # Congruent to x modulo 2**48 - 1, in which B is 2**16 and B**3 is 1.
-    cdef limb block[FOLD_BLOCK]
-    cdef limb total = 0, s0 = 0, s1 = 0, s2 = 0, c0 = 0, c1 = 0, c2 = 0, carry
-    if n >= 3 * FOLD_BLOCK:
-        c2 = add_n(block, x, x + FOLD_BLOCK, FOLD_BLOCK)
-        x, n = x + 2 * FOLD_BLOCK, n - 2 * FOLD_BLOCK
-        while n >= FOLD_BLOCK:
-            c2 += add_n(block, block, x, FOLD_BLOCK)
-            x, n = x + FOLD_BLOCK, n - FOLD_BLOCK
-        total = residue_48(block, FOLD_BLOCK)
+    cdef limb total = 0
+    cdef Py_ssize_t piece
+    while n > SHORT_RESIDUE:
+        piece = min(n, <Py_ssize_t>RESIDUE_PIECE)
+        total = fold_48(total, 0) + linear_kernels.residue_48(x, piece)
+        x, n = x + piece, n - piece
     while n >= 3:
-        s0, carry = add64(s0, x[0], 0)
-        c0 += carry
-        s1, carry = add64(s1, x[1], 0)
-        c1 += carry
-        s2, carry = add64(s2, x[2], 0)
-        c2 += carry
+        total += fold_48(x[0], 0) + fold_48(x[1], 16) + fold_48(x[2], 32)
         x, n = x + 3, n - 3
-    total += fold_48(x[0] if n else 0, 0) + fold_48(x[1] if n == 2 else 0, 16)
-    total += fold_48(s0, 0) + fold_48(s1, 16) + fold_48(s2, 32)
-    return total + fold_48(c0, 16) + fold_48(c1, 32) + fold_48(c2, 0)
+    return total + fold_48(x[0] if n else 0, 0) + fold_48(x[1] if n == 2 else 0, 16)
 
 
 cdef bint may_be_square(const limb *x, Py_ssize_t xn) noexcept nogil:
-    cdef int64_t twos = low_zero_bits(x)
+    cdef int64_t twos = low_zero_bits(x, xn)
     if twos & 1 | bits_at(x, xn, twos) & 6:
         return False
     cdef limb r = residue_48(x, xn)
@@ -238,12 +226,16 @@ cdef Status try_exponents(Context *context, limb *base, int64_t *exponent, const
 cdef Status prime_root(Context *context, limb *base, int64_t *exponent, const limb *x,
                        Py_ssize_t xn, int64_t least) noexcept nogil:
     # The exponent divides each prime's multiplicity. And if no prime is small, nor is the base.
-    cdef int64_t bits = bit_length(x, xn), count = low_zero_bits(x), n = 2
+    cdef int64_t bits = bit_length(x, xn), count = low_zero_bits(x, xn), n = 2
     cdef int trial_bits = min(max(word_bits(bits) - 2, 5), SMALL_PRIME_BITS)
     cdef Mark mark = context.scratch
     exponent[0] = 1
-    if not count and least_multiplicity(context, &count, x, xn, 1 << trial_bits):
+    cdef int64_t odd_count = 0
+    if count != 1 and least_multiplicity(context, &odd_count, x + (count >> 6), xn - (count >> 6),
+                                         1 << (5 if count else trial_bits)):
         return FAILED
+    while odd_count:
+        count, odd_count = odd_count, count % odd_count
     if not count and try_exponents(context, base, exponent, x, xn, least, bits // trial_bits + 1):
         return FAILED
     while count > 1 and exponent[0] == 1:

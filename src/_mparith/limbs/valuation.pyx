@@ -47,9 +47,9 @@ cdef Status remove_powers(Context *context, Dividend *x, const limb *f, Py_ssize
 cdef Status remove_factor(Context *context, limb *x, Py_ssize_t *xn, int64_t *count,
                           const limb *f, Py_ssize_t fn) noexcept nogil:
     cdef Py_ssize_t n = xn[0]
-    cdef int64_t twos = low_zero_bits(f), shift
+    cdef int64_t twos = low_zero_bits(f, fn), shift
     if twos + 1 == bit_length(f, fn):
-        count[0] = low_zero_bits(x) // twos
+        count[0] = low_zero_bits(x, n) // twos
         shift = count[0] * twos
         if polled_shift_right(context, x, x + (shift >> 6), n - (shift >> 6), shift & 63):
             return FAILED

@@ -10,7 +10,9 @@ from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport View, limbs_of
 from _mparith.integer.pyint cimport Operand, read_index, to_int
 from _mparith.integer.settings cimport check_limit, may_exceed_limit
-from _mparith.integer.storage cimport allocate, finish, from_limbs, from_word, integer_kind
+from _mparith.integer.storage cimport (
+    allocate, finish, from_limbs, from_view, from_word, integer_kind,
+)
 from _mparith.limbs.factorial cimport word_product
 from _mparith.limbs.fibonacci cimport fibonacci_room
 from _mparith.limbs.linear cimport bit_length, distance, trimmed
@@ -158,6 +160,8 @@ cdef object binomial(View n, limb k):
     # Needs k <= n / 2.
     if k == 0:
         return from_word(integer_kind, 1, False)
+    if k == 1:
+        return from_view(integer_kind, n)
     if n.size == 1 and n.limbs[0] < PASCAL_ROWS:
         return short_binomial(n.limbs[0], k)
     # The result is below (e * n / k)**k, and below 2**n.
@@ -185,7 +189,9 @@ def comb(n: SupportsIndex, k: SupportsIndex, /) -> Integer:
     cdef View items = first.view, chosen = second.view, others
     if compare(chosen, items) > 0:
         return from_word(integer_kind, 0, False)
-    if items.size == 1 and chosen.size:
+    if chosen.size == 0 or chosen.size == 1 and items.size > 2:
+        return binomial(items, chosen.limbs[0] if chosen.size else 0)
+    if items.size == 1:
         return binomial(items, min(chosen.limbs[0], items.limbs[0] - chosen.limbs[0]))
     difference = allocate(integer_kind, items.size)
     distance(limbs_of(difference), items.limbs, items.size, chosen.limbs, chosen.size)

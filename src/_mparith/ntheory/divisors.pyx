@@ -26,6 +26,9 @@ cdef object gcd_of(View a, View b):
     if b.size == 0:
         return from_view(integer_kind, a)
     cdef limb hi, lo
+    if b.size == 1 and not b.limbs[0] & (b.limbs[0] - 1):
+        lo = a.limbs[0] | b.limbs[0]
+        return from_word(integer_kind, lo & -lo, False)
     if a.size <= 2:
         hi, lo = euclid.gcd_of_pairs(a.limbs[1] if a.size == 2 else 0, a.limbs[0],
                                      b.limbs[1] if b.size == 2 else 0, b.limbs[0])
@@ -66,9 +69,12 @@ cdef Status bezout(Context *context, limb *g, limb *s, limb *t, bint *s_negative
         t[0], t[1] = div64(hi, lo, b.limbs[0])[0], 0
         return OK
     cdef limb *product = take(context, n)
-    if (not product or euclid.gcd(context, g, s, s_negative, a.limbs, a.size, b.limbs, b.size)
-            or multiply(context, product, a.limbs, a.size, s, b.size)):
+    if not product or euclid.gcd(context, g, s, s_negative, a.limbs, a.size, b.limbs, b.size):
         return FAILED
+    cdef Py_ssize_t sn = trimmed(s, b.size)
+    if multiply(context, product, a.limbs, a.size, s, sn):
+        return FAILED
+    clear(product + a.size + sn, b.size - sn)
     if s_negative[0]:
         add(product, product, n, g, b.size)
     else:
@@ -197,7 +203,7 @@ def remove(x: SupportsIndex, f: SupportsIndex, /) -> tuple[Integer, int]:
     cdef Call call
     cdef Py_ssize_t skipped = 0
     if divisor.size == 1 and divisor.limbs[0] == 2 and n:  # whole limbs of zeros need no copying
-        skipped = low_zero_bits(number.view.limbs) >> 6
+        skipped = low_zero_bits(number.view.limbs, n) >> 6
         n -= skipped
     rest = allocate(integer_kind, n)
     copy_bytes(limbs_of(rest), number.view.limbs + skipped, n * sizeof(limb))

@@ -32,8 +32,9 @@ cdef object NO_ROUNDS = 0
 cdef bint is_prime_view(View x) except -1:
     cdef Call call
     cdef bint prime = False
-    if x.size > 0:
-        end(&call, primality.is_prime(begin(&call), &prime, x.limbs, x.size))
+    if x.size <= 0 or not x.limbs[0] & 1:
+        return x.size == 1 and x.limbs[0] == 2
+    end(&call, primality.is_prime(begin(&call), &prime, x.limbs, x.size))
     return prime
 
 

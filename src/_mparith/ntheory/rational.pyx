@@ -35,8 +35,8 @@ from _mparith.ntheory.rational_parse cimport from_decimal, from_text
 from _mparith.ntheory.ratios cimport (
     Fields, Ratio, add_ratios, assemble, bottom_of, compare_ratios, deallocate, divide_ratios,
     divmod_ratios, fields_of, floor_divide_ratios, from_double, hash_ratio, is_one, modulo_ratios,
-    multiply_ratios, power_ratios, ratio_of, reduced, subtract_ratios, to_float, top_of,
-    within_limit,
+    multiply_ratios, power_ratios, ratio_of, read_double, reduced, subtract_ratios, to_float,
+    top_of, within_limit,
 )
 from _mparith.ntheory.rounding cimport nearest_decimal, nearest_fraction, nearest_integer
 
@@ -172,13 +172,12 @@ cdef inline bint holds(Ratio *x, Ratio *y, int relation) except -1:
 cdef object compare_mixed(object a, object b, int relation):
     cdef Ratio x = ratio_of(a)
     cdef Reading y
-    if not PyLong_Check(b):
+    if not PyLong_Check(b) and not kind_of(b):
         b = unboxed(b)
     if isinstance(b, float):
         if not isfinite(PyFloat_AS_DOUBLE(b)):
             return PyObject_RichCompare(0.0, PyFloat_AS_DOUBLE(b), relation)
-        top, bottom = float.as_integer_ratio(b)
-        _keep_b = read_parts(top, bottom, &y)
+        y.ratio = read_double(y.top.limbs, y.bottom.limbs, PyFloat_AS_DOUBLE(b))
     else:
         _keep_b = read_operand(b, &y)
         if _keep_b is NotImplemented:

@@ -5,10 +5,14 @@ of each. Operations take the family of their result.
 """
 from cpython.object cimport PyObject
 
+from _mparith.bits.word cimport limb
 from _mparith.integer.layout cimport Kind, View, length, magnitude, negated, view_of
 from _mparith.integer.settings cimport require_bits
 from _mparith.limbs.linear cimport bit_length
 
+
+cdef enum:
+    DOUBLE_LIMBS = 18
 
 cdef struct Family:
     Kind *rational
@@ -32,6 +36,8 @@ cdef void deallocate(PyObject *dead) noexcept
 # top / bottom, for any two integers.
 cdef object reduced(Family *family, View top, View bottom)
 cdef object from_double(Family *family, double x)
+# A finite x, in top[:DOUBLE_LIMBS] and bottom[:DOUBLE_LIMBS].
+cdef Ratio read_double(limb *top, limb *bottom, double x) noexcept
 cdef object to_float(Ratio *x)
 
 cdef object add_ratios(Family *family, Ratio *x, Ratio *y)

@@ -8,9 +8,8 @@ from libc.stdint cimport int64_t
 
 from _mparith.bits.contract cimport likely
 from _mparith.bits.pair cimport add_pair, pair_below, sub_pair
-from _mparith.bits.word cimport div64, limb, mul64, rem64, trailing_zeros
+from _mparith.bits.word cimport div64, funnel_left, limb, mul64, rem64, trailing_zeros
 from _mparith.integer.arithmetic cimport add, compare, floor_divide, multiply
-from _mparith.integer.bitwise cimport shift_left_by
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.floats cimport true_divide
 from _mparith.integer.hashing cimport hash_of
@@ -31,6 +30,7 @@ from _mparith.limbs.gcd cimport gcd_of_pairs
 from _mparith.limbs.hensel cimport divide_from_below
 from _mparith.limbs.linear cimport (
     add_1, bit_length, bits_at, clear, compare as compare_limbs, negate, shift_right, sub_1,
+    trimmed,
 )
 from _mparith.limbs.multiply cimport multiply as multiply_limbs
 from _mparith.limbs.word_euclid cimport finish_words
@@ -200,6 +200,8 @@ cdef object reduced(Family *family, View top, View bottom):
         raise ZeroDivisionError("the denominator is zero")
     if bottom.size < 0:
         top, bottom = negated(top), negated(bottom)
+    if top.size == 0:
+        bottom = View(&ONE, 1)
     if length(top) | bottom.size == 1:
         g = word_gcd(word_of(top), bottom.limbs[0])
         return assemble(family, from_word(kind, over(word_of(top), g), top.size < 0),
@@ -208,19 +210,29 @@ cdef object reduced(Family *family, View top, View bottom):
     return assemble(family, (<tuple>parts)[0], (<tuple>parts)[1])
 
 
+cdef inline View scaled_word(limb *z, limb word, int twos) noexcept:
+    clear(z, twos >> 6)
+    z[twos >> 6], z[(twos >> 6) + 1] = word << (twos & 63), funnel_left(0, word, twos & 63)
+    return View(z, trimmed(z, (twos >> 6) + 2))
+
+
+cdef Ratio read_double(limb *top, limb *bottom, double x) noexcept:
+    cdef int exponent
+    cdef limb odd = <int64_t>(frexp(fabs(x), &exponent) * 9007199254740992.0)  # 2**53
+    exponent = exponent + trailing_zeros(odd) - 53 if odd else 0
+    cdef View above = scaled_word(top, odd >> trailing_zeros(odd) if odd else 0, max(exponent, 0))
+    return Ratio(negated(above) if x < 0 else above, scaled_word(bottom, 1, max(-exponent, 0)))
+
+
 cdef object from_double(Family *family, double x):
     if isnan(x):
         raise ValueError("cannot convert NaN to a rational number")
     if isinf(x):
         raise OverflowError("cannot convert infinity to a rational number")
-    cdef int exponent
-    cdef limb odd = <limb>(frexp(fabs(x), &exponent) * 9007199254740992.0)  # 2**53
-    if not odd:
-        return reduced(family, View(&odd, 0), View(&ONE, 1))
-    exponent += trailing_zeros(odd) - 53
-    odd >>= trailing_zeros(odd)
-    top = shift_left_by(family.integer, View(&odd, -1 if x < 0 else 1), max(exponent, 0))
-    return assemble(family, top, shift_left_by(family.integer, View(&ONE, 1), max(-exponent, 0)))
+    cdef limb parts[2][DOUBLE_LIMBS]
+    cdef Ratio value = read_double(parts[0], parts[1], x)
+    return assemble(family, from_view(family.integer, value.top),
+                    from_view(family.integer, value.bottom))
 
 
 cdef object to_float(Ratio *x):
@@ -320,11 +332,11 @@ cdef inline object multiply_words(Family *family, Ratio *x, Ratio *y):
 
 
 cdef object multiply_ratios(Family *family, Ratio *x, Ratio *y):
-    if likely(in_words(x, y)):
-        return multiply_words(family, x, y)
     cdef Kind *kind = family.integer
     cdef View a = x.top, b = x.bottom, c = y.top, d = y.bottom
-    if a.limbs != c.limbs or b.limbs != d.limbs:  # A square has nothing to cancel.
+    if likely(a.limbs != c.limbs or b.limbs != d.limbs):  # A square has nothing to cancel.
+        if likely(in_words(x, y)):
+            return multiply_words(family, x, y)
         _keep_ad, _keep_cb = cancel_both(kind, &a, &d), cancel_both(kind, &c, &b)
     return assemble(family, product(kind, a, c), product(kind, b, d))
 

@@ -6,12 +6,12 @@ cimport _mparith.limbs.root as natural
 from _mparith.bits.word cimport limb
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.foreign cimport is_instance
-from _mparith.integer.layout cimport View, length, limbs_of
+from _mparith.integer.layout cimport View, length, limbs_of, view_of
 from _mparith.integer.pyint cimport Operand, read_index
 from _mparith.integer.settings cimport unlimited
 from _mparith.integer.storage cimport allocate, finish, from_word, integer_kind, is_exact
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
-from _mparith.limbs.linear cimport bit_length, bits_at, compare, low_zero_bits
+from _mparith.limbs.linear cimport bit_length, bits_at, compare, is_power_of_two, low_zero_bits
 from _mparith.limbs.power cimport log2_of, power, power_room
 from _mparith.limbs.root cimport nth_root, prime_root, root_length
 from _mparith.limbs.square_root cimport square_root
@@ -121,7 +121,7 @@ def is_square(x: SupportsIndex, /) -> bool:
     >>> is_square(3**100), is_square(3**101)
     (True, False)
     """
-    if is_exact(x) and not ends_like_a_square(limbs_of(x)[0]):
+    if is_exact(x) and (view_of(x).size < 0 or not ends_like_a_square(limbs_of(x)[0])):
         return False
     return has_square_root(x)
 
@@ -145,6 +145,9 @@ def is_power(x: SupportsIndex, /) -> bool:
         return True
     cdef int64_t exponent
     cdef Call call
+    if is_power_of_two(operand.view.limbs, length(operand.view)):
+        exponent = bit_length(operand.view.limbs, length(operand.view)) - 1
+        return exponent & (exponent - 1) != 0 if operand.view.size < 0 else exponent > 1
     end(&call, find_exponent(begin(&call), &exponent, operand.view))
     return exponent > 1
 
@@ -172,7 +175,7 @@ def ilog(x: SupportsIndex, base: SupportsIndex, /) -> int:
         raise ValueError("only a positive number has a logarithm")
     if b.size <= 0 or b.size == 1 and b.limbs[0] == 1:
         raise ValueError("the base must be at least 2")
-    cdef int64_t twos = low_zero_bits(b.limbs)
+    cdef int64_t twos = low_zero_bits(b.limbs, b.size)
     if twos + 1 == bit_length(b.limbs, b.size):
         return (bit_length(value.limbs, value.size) - 1) // twos
     # The estimate's relative error is below 2**-46, so it decides unless it is near an integer.
@@ -191,7 +194,7 @@ cdef double log_of_view(View value) except? -1:
     # Rounded as float(x) is, and split only beyond a float's range, so as to agree with math.log.
     cdef int64_t dropped = max(bit_length(value.limbs, value.size) - 63, 0)
     cdef int64_t leading = (bits_at(value.limbs, value.size, dropped)
-                            | (low_zero_bits(value.limbs) < dropped))
+                            | (low_zero_bits(value.limbs, value.size) < dropped))
     if not dropped:
         return libm.log(leading)
     cdef int bits

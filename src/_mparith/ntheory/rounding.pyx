@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 from _mparith.bits.word cimport limb
 from _mparith.integer.arithmetic cimport compare, divide_with_remainder
 from _mparith.integer.call cimport Call, begin, end
-from _mparith.integer.layout cimport Kind, View, limbs_of, type_of, view_of
+from _mparith.integer.layout cimport Kind, View, length, limbs_of, type_of, view_of
 from _mparith.integer.pyint cimport from_int
 from _mparith.integer.settings cimport check_limit, unlimited
 from _mparith.integer.storage cimport allocate, from_view, from_word
@@ -12,14 +12,22 @@ from _mparith.limbs.cofactors cimport Matrix, open_matrix
 from _mparith.limbs.context cimport FAILED, OK, Context, Status
 from _mparith.limbs.half_gcd cimport reduce_to_floor
 from _mparith.limbs.lehmer cimport Pair
+from _mparith.limbs.linear cimport bit_length
 from _mparith.limbs.passes cimport polled_clear, polled_copy
 from _mparith.ntheory.ratios cimport assemble, bottom_of, reduced, top_of, within_limit
 
 
 cdef object nearest_integer(object top, object bottom):
-    whole, rest = divide_with_remainder(type_of(top), view_of(top), view_of(bottom))
+    cdef View x = view_of(top), y = view_of(bottom)
+    if length(x) + 1 < y.size:
+        return from_word(type_of(top), 0, False)
+    whole, rest = divide_with_remainder(type_of(top), x, y)
+    cdef View left = view_of(rest)
+    cdef int64_t spare_bits = bit_length(y.limbs, y.size) - bit_length(left.limbs, left.size)
+    if spare_bits > 1:
+        return whole
     gap = bottom - rest
-    cdef int order = compare(view_of(rest), view_of(gap))
+    cdef int order = compare(left, view_of(gap))
     return whole + 1 if order > 0 or order == 0 and whole & 1 else whole
 
 

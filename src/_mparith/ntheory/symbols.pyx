@@ -7,12 +7,12 @@ from _mparith.integer.layout cimport View, length
 from _mparith.integer.pyint cimport Operand, read_index
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.jacobi cimport flip_for_twos
-from _mparith.limbs.linear cimport low_zero_bits, shift_right, trimmed
+from _mparith.limbs.linear cimport bits_at, low_zero_bits, shift_right, trimmed
 
 
 cdef inline Status signed_symbol(Context *context, int *symbol, View a, View b) noexcept nogil:
     # Needs b != 0, and a odd if b is even.
-    cdef int64_t twos = low_zero_bits(b.limbs)
+    cdef int64_t twos = low_zero_bits(b.limbs, length(b))
     cdef const limb *odd = b.limbs
     cdef Py_ssize_t n = length(b) - (twos >> 6)
     cdef limb *shifted
@@ -35,19 +35,34 @@ cdef inline bint is_odd(View x) noexcept:
     return x.size != 0 and x.limbs[0] & 1
 
 
-cdef int symbol_of(View a, View b) except -2:
+cdef inline bint is_short_power_of_two(View x) noexcept:
+    return length(x) == 1 and not x.limbs[0] & (x.limbs[0] - 1)
+
+
+cdef int symbol_by_euclid(View a, View b) except -2:
     cdef Call call
-    cdef int symbol, twos
-    if b.size == 0:
-        return length(a) == 1 and a.limbs[0] == 1
-    if not is_odd(b) and not is_odd(a):
-        return 0
-    if a.size == 1 and b.size == 1:
-        twos = trailing_zeros(b.limbs[0])
-        symbol = natural.jacobi_of_words(a.limbs[0], b.limbs[0] >> twos)
-        return symbol * (1 - 2 * <int>flip_for_twos(twos, a.limbs[0]))
+    cdef int symbol
     end(&call, signed_symbol(begin(&call), &symbol, a, b))
     return symbol
+
+
+cdef inline int symbol_of(View a, View b) except -2:
+    if a.size == 0 or b.size == 0:
+        return length(a) + length(b) == 1 and (a if a.size else b).limbs[0] == 1
+    cdef limb x = a.limbs[0], y = b.limbs[0], flips = a.size < 0 and b.size < 0
+    cdef int twos, symbol = 1
+    if not (x | y) & 1:
+        return 0
+    if not y or not (is_short_power_of_two(a) or is_short_power_of_two(b)
+                     or length(a) == length(b) == 1):
+        return symbol_by_euclid(a, b)
+    twos = trailing_zeros(y)
+    flips ^= flip_for_twos(twos, x) ^ bits_at(b.limbs, length(b), twos + 1) & (a.size < 0)
+    if is_short_power_of_two(a):
+        flips ^= flip_for_twos(trailing_zeros(x), y)
+    elif y >> twos != 1:
+        symbol = natural.jacobi_of_words(x, y >> twos)
+    return -symbol if flips else symbol
 
 
 def jacobi(a: SupportsIndex, n: SupportsIndex, /) -> int:

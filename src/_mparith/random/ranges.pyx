@@ -83,7 +83,7 @@ cdef object below_any(Source source, object n):
         raise ValueError("empty range: the upper bound must be positive")
     cdef int64_t bits = bit_length(bound, size)
     if may_exceed_limit(size):
-        require_bits(bits - (low_zero_bits(bound) == bits - 1))
+        require_bits(bits - (low_zero_bits(bound, (bits + 63) >> 6) == bits - 1))
     cdef Kind *kind = NULL if PyLong_Check(n) else kind_of(n)
     if size > 1:
         return below_wide(source, kind, n, bits_at(bound, size, bits - HEAD_BITS), bits - HEAD_BITS)

@@ -14,7 +14,7 @@ from _mparith.kernels.lanes cimport (
     stream_words, vword,
 )
 from _mparith.kernels.select cimport kernels
-from _mparith.kernels.table cimport LinearKernels
+from _mparith.kernels.table cimport AND, OR, XOR, LinearKernels, Logic, Masks, apply_logic, fold_48
 
 
 cdef enum:
@@ -165,7 +165,11 @@ cdef limb shift_right(limb *z, const limb *x, Py_ssize_t n, int count) noexcept 
     return out
 
 
-cdef LinearKernels linear = LinearKernels(add_n, sub_n, shift_left, shift_right)
+include "scans.pxi"
+
+cdef LinearKernels linear = LinearKernels(
+    add_n, sub_n, shift_left, shift_right, low_run, high_run, any_logic, popcount, residue_48,
+)
 if LANES < 4:  # too few to beat the carry flag
     linear.add_n, linear.sub_n = kernels.add_n, kernels.sub_n
 table = PyCapsule_New(&linear, NULL, NULL)
