@@ -33,6 +33,9 @@ def check_pair(a, b):
     assert outcome(divmod, x, y) == outcome(divmod, a, b)
     if b:
         assert (plain(x // y), plain(x % y)) == divmod(a, b)
+        assert plain(mparith.divexact(x * y, y)) == a
+        assert (outcome(mparith.divexact, x, y) is ValueError) == bool(a % b)
+        assert round(Rational(a, b)) == round(gmpy2.mpq(a, b))
         assert plain(Modulus(abs(b)).mul(x, x)) == a * a % abs(b)
         assert Rational(a, b).as_integer_ratio() == gmpy2.mpq(a, b).as_integer_ratio()
     assert plain(mparith.gcd(x, y)) == math.gcd(a, b)

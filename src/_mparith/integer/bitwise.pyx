@@ -155,6 +155,8 @@ cdef object bit_and(Kind *kind, View x, View y):
 
 
 cdef object bit_or(Kind *kind, View x, View y):
+    if x.size == -1 and x.limbs[0] == 1 or y.size == -1 and y.limbs[0] == 1:
+        return from_word(kind, 1, True)
     return combine(OR, kind, x, y)
 
 

@@ -13,7 +13,9 @@ from _mparith.integer.floats cimport to_double
 from _mparith.integer.layout cimport length, limbs_of, magnitude, view_of
 from _mparith.integer.pyint cimport to_int
 from _mparith.integer.settings cimport check_limit, may_exceed_limit, require_bits, unlimited
-from _mparith.integer.storage cimport allocate, finish, from_limbs, from_word, within_limit
+from _mparith.integer.storage cimport (
+    allocate, finish, from_limbs, from_view, from_word, within_limit,
+)
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport remainder
 from _mparith.limbs.gcd cimport gcd
@@ -50,6 +52,8 @@ cdef object power(Kind *kind, View x, View exponent):
     if x.size == 0 or is_unit(x):
         return from_word(kind, x.size != 0, negative)
 
+    if is_unit(exponent):
+        return from_view(kind, x)
     cdef Py_ssize_t n = length(x)
     if exponent.size == 1 and 2 <= exponent.limbs[0] <= 8 and n <= 16:
         return short_power(kind, x, exponent.limbs[0])
@@ -117,6 +121,8 @@ cdef object power_mod_with(Kind *kind, View x, View exponent, View modulus, cons
     cdef limb one = 1
     if modulus.size == 0:
         raise ValueError("pow() 3rd argument cannot be 0")
+    if exponent.size == 0 and modulus.size > 0:
+        return from_word(kind, not is_unit(modulus), False)
     if exponent.size == 0 or is_unit(modulus):
         return modulo(kind, View(&one, 1), modulus)
     if exponent.size < 0:

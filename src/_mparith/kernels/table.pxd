@@ -17,6 +17,7 @@ ctypedef limb (*ShiftPass)(limb *z, const limb *x, Py_ssize_t n, int count) noex
 
 cdef enum:
     REGISTER_DIVISOR = 8
+    RESIDUE_BLOCK = 24
 
 cdef struct Folding:
     # Division by one limb d, with its top bit set, where B**2 = (B + v) * d + fold and fold <= d.
@@ -82,7 +83,8 @@ cdef struct LinearKernels:
     void (*logic)(Logic logic, limb *z, const limb *x, const limb *y, Py_ssize_t n,
                   const Masks *masks) noexcept nogil
     Py_ssize_t (*popcount)(const limb *x, Py_ssize_t n) noexcept nogil
-    # A number below 2**60 that is congruent to x[:n] modulo 2**48 - 1. Needs n < 2**30.
+    # A number below 2**60 that is congruent to x[:n] modulo 2**48 - 1. Needs n < 2**30, and a
+    # multiple of RESIDUE_BLOCK.
     limb (*residue_48)(const limb *x, Py_ssize_t n) noexcept nogil
 
 

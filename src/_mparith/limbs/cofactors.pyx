@@ -46,13 +46,16 @@ cdef Status append_quotient(Context *context, Matrix *m, int reduced,
                             const limb *q, Py_ssize_t qn) noexcept nogil:
     cdef Mark mark = context.scratch
     cdef limb *total
-    cdef Py_ssize_t n
+    cdef Py_ssize_t n, used
     cdef int row
     for row in range(m.first_row, 2):
-        n = m.n
+        n, used = m.n, trimmed(m.entry[row][reduced], m.n)
+        if not used:
+            continue
         total = take(context, n + qn)
-        if not total or multiply(context, total, m.entry[row][reduced], n, q, qn):
+        if not total or multiply(context, total, m.entry[row][reduced], used, q, qn):
             return FAILED
+        clear(total + used + qn, n - used)
         add(total, total, n + qn, m.entry[row][1 - reduced], n)
         store_entry(m, row, 1 - reduced, total, n + qn)
         release(context, mark)

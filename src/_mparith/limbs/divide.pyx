@@ -114,17 +114,25 @@ cdef Status divide_by_tops(Context *context, limb *q, limb *r, const limb *x, Py
     cdef limb *guess = take(context, 2 * qn + 2)
     cdef limb *rest = guess + qn
     cdef limb *product
+    cdef const limb *multiple
+    cdef Py_ssize_t used, n
     cdef bint over
     if not guess or divide(context, guess, rest, x + cut, xn - cut, d + cut, qn + 2):
         return FAILED
-    if r or not rest[qn] | rest[qn + 1]:
-        product = take(context, xn + 1)
-        if not product or multiply(context, product, d, dn, guess, trimmed(guess, qn)):
+    if not trimmed(guess, qn):
+        if r and polled_copy(context, r, x, dn):
             return FAILED
-        over = compare(product, dn + trimmed(guess, qn), x, xn) > 0
+    elif r or not rest[qn] | rest[qn + 1]:
+        used, multiple, n = trimmed(guess, qn), d, dn
+        if used != 1 or guess[0] != 1:
+            multiple = product = take(context, xn + 1)
+            n += used
+            if not product or multiply(context, product, d, dn, guess, used):
+                return FAILED
+        over = compare(multiple, n, x, xn) > 0
         sub_1(guess, guess, qn, over)
         if r:
-            sub_n(r, x, product, dn)
+            sub_n(r, x, multiple, dn)
         if r and over:
             add_n(r, r, d, dn)
     copy(q, guess, qn if q else 0)

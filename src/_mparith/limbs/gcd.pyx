@@ -1,7 +1,8 @@
 """The greatest common divisor, and a cofactor.
 
 Euclid's algorithm is stopped one step early, at a = b = g. Then b0 = (m10 + m11) * g, and the two
-cofactors of a0 that lie nearest to zero are m11 and -m10.
+cofactors of a0 that lie nearest to zero are m11 and -m10. If a or b comes to 1 sooner, its
+own cofactor is the nearest.
 """
 from libc.stdint cimport int64_t
 
@@ -168,11 +169,15 @@ cdef Status gcd(Context *context, limb *g, limb *s, bint *negative, const limb *
             return invert_modulo_twos(context, g, s, negative, a, an, b, bn)
     if reduce_pair(context, &pair, &m, 0 if s else 1):
         return FAILED
+    cdef bint reached_one = pair.n > 1 and trimmed(x, pair.n) * trimmed(y, pair.n) == pair.n
     if s:
-        negative[0] = compare_n(m.entry[1][1], m.entry[1][0], m.n) > 0
+        negative[0] = (x[pair.n - 1] != 0 if reached_one
+                       else compare_n(m.entry[1][1], m.entry[1][0], m.n) > 0)
         copy_padded(s, bn, m.entry[1][not negative[0]], m.n)
     elif pair.n == 1:
         gcd_of_words(y, NULL, NULL, x[0], y[0])
+    if reached_one:
+        y[0], pair.n = 1, 1
     copy_padded(g, bn, y, pair.n)
     release(context, mark)
     return OK

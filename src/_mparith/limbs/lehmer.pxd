@@ -9,7 +9,8 @@ cdef struct Pair:
 
 # Take steps of Euclid's algorithm, recorded in m, that leave both numbers at least B**floor.
 # Stops once pair.n <= target, or when no step is left: |a - b| < B**floor or a number is below
-# B**floor already. With floor = 0, that means a = b = gcd.
+# B**floor already. With floor = 0, that means a = b = gcd; or that one number is 1 and the other
+# is longer than a limb.
 cdef Status lehmer(Context *context, Pair *pair, Matrix *m, Py_ssize_t floor,
                    Py_ssize_t target) noexcept nogil
 

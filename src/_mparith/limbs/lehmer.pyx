@@ -19,7 +19,7 @@ cdef Status division_step(Context *context, Pair *pair, Matrix *m, Py_ssize_t fl
     cdef Py_ssize_t dn = trimmed(d, pair.n), qn = pair.n - dn + 1
     cdef limb carry
     moved[0] = False
-    if dn <= floor or not order:
+    if dn <= floor or not order or dn == 1 == d[0] and pair.n > 1:
         return OK
     cdef Mark mark = context.scratch
     cdef limb *q = take(context, qn)

@@ -11,6 +11,7 @@ cdef Status power_mod(Context *context, limb *z, const limb *x, const limb *e, P
 cdef Status power_mod_with(Context *context, limb *z, const limb *x, const limb *e, Py_ssize_t en,
                            const Ring *ring) noexcept nogil
 
-# Whether x ** e % m takes next to no products. Needs all three trimmed, and x < m.
-cdef bint is_plain_power(const limb *x, Py_ssize_t xn, const limb *e, Py_ssize_t en,
-                         const limb *m, Py_ssize_t n) noexcept nogil
+# Whether x ** e % m takes less work here than its share of `power_many`, which makes more of a base
+# that is `shared`. Needs all three trimmed, and x < m.
+cdef bint is_quicker_alone(const limb *x, Py_ssize_t xn, const limb *e, Py_ssize_t en,
+                           const limb *m, Py_ssize_t n, bint shared) noexcept nogil

@@ -9,7 +9,7 @@ from _mparith.bits.word cimport div64, mul64, trailing_zeros
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.divide cimport remainder
 from _mparith.limbs.linear cimport (
-    add, bit_length, bits_at, clear, compare_n, copy, is_power_of_two, low_zero_bits, shift_right,
+    add, bit_length, bits_at, clear, compare_n, copy, low_zero_bits, low_zero_limbs, shift_right,
     sub, trimmed,
 )
 from _mparith.limbs.low_product cimport low_inverse, low_product
@@ -25,6 +25,7 @@ ctypedef Status (*Product)(Context *context, Ring *ring, limb *z, const limb *x,
 cdef enum:
     TABLE_LIMBS = 1 << 22  # the table of powers stays below this, or holds one
     SHORT_EXPONENT = 6  # bits; with so few products, entering Montgomery's form does not pay
+    FEW_PRODUCTS = 3  # bits of an exponent that costs less than entering and leaving the lanes
 
 
 cdef int window_width(int64_t bits, Py_ssize_t n) noexcept nogil:
@@ -172,17 +173,21 @@ cdef inline bint is_predecessor(const limb *x, const limb *m, Py_ssize_t n) noex
 
 
 cdef inline bint splits(const limb *m, Py_ssize_t n, const limb *e, Py_ssize_t en) noexcept nogil:
-    return (not m[0] & 1 and n - low_zero_bits(m, n) // 64 < thresholds.barrett_reduce
-            and bit_length(e, en) > 2 * SHORT_EXPONENT)
+    if m[0] & 1 or bit_length(e, en) <= 2 * SHORT_EXPONENT:
+        return False
+    cdef Py_ssize_t odd_n = n - low_zero_limbs(m, n)
+    return odd_n < thresholds.barrett_reduce or 2 * odd_n <= n + 1
 
 
-cdef bint is_plain_power(const limb *x, Py_ssize_t xn, const limb *e, Py_ssize_t en,
-                         const limb *m, Py_ssize_t n) noexcept nogil:
-    if xn == 0 or xn == 1 == x[0] or en == 0 or en == 1 == e[0]:
+cdef bint is_quicker_alone(const limb *x, Py_ssize_t xn, const limb *e, Py_ssize_t en,
+                           const limb *m, Py_ssize_t n, bint shared) noexcept nogil:
+    if xn == 0 or bit_length(e, en) <= FEW_PRODUCTS or xn == n and is_predecessor(x, m, n):
         return True
-    if xn == n and is_predecessor(x, m, n):
+    if n == 1 and m[0] & 1:
         return True
-    return not x[0] & 1 and not m[0] & 1 and is_power_of_two(m, n)
+    if m[0] & 1 or shared and x[0] & 1:
+        return False
+    return 2 * low_zero_bits(m, n) + 1 >= bit_length(m, n)
 
 
 cdef Status choose_power(Context *context, limb *z, const limb *x, const limb *e, Py_ssize_t en,

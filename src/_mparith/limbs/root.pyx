@@ -9,7 +9,7 @@ from libc.math cimport sqrt
 
 from _mparith.bits.word cimport mul64, word_bits
 from _mparith.kernels.select cimport linear_kernels
-from _mparith.kernels.table cimport fold_48
+from _mparith.kernels.table cimport RESIDUE_BLOCK, fold_48
 from _mparith.limbs.context cimport FAILED, OK, Mark, charge, release, take
 from _mparith.limbs.linear cimport (
     add_1, bit_length, bits_at, clear, compare, copy, copy_padded, low_zero_bits,
@@ -26,8 +26,6 @@ from _mparith.limbs.word_remainder cimport word_remainder
 
 
 cdef enum:
-    SHORT_RESIDUE = 40  # limbs that take less time than the set-up of lanes
-    RESIDUE_PIECE = 3 << 20
     SIEVING_MODULI = 6
 
 # Divisors of 2**48 - 1. About one non-square in 200 is a square modulo them all.
@@ -121,8 +119,8 @@ cdef inline limb residue_48(const limb *x, Py_ssize_t n) noexcept nogil:
     # Congruent to x modulo 2**48 - 1, in which B is 2**16 and B**3 is 1.
     cdef limb total = 0
     cdef Py_ssize_t piece
-    while n > SHORT_RESIDUE:
-        piece = min(n, <Py_ssize_t>RESIDUE_PIECE)
+    while n >= RESIDUE_BLOCK:
+        piece = min(n // RESIDUE_BLOCK, 1 << 20) * RESIDUE_BLOCK
         total = fold_48(total, 0) + linear_kernels.residue_48(x, piece)
         x, n = x + piece, n - piece
     while n >= 3:

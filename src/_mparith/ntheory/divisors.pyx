@@ -13,8 +13,9 @@ from _mparith.integer.storage cimport (
 )
 from _mparith.limbs.context cimport FAILED, OK, Context, Status, take
 from _mparith.limbs.divide cimport divide
-from _mparith.limbs.linear cimport add, clear, low_zero_bits, sub, trimmed
+from _mparith.limbs.linear cimport add, clear, low_zero_bits, low_zero_limbs, sub, trimmed
 from _mparith.limbs.multiply cimport multiply
+from _mparith.limbs.passes cimport polled_clear
 from _mparith.limbs.valuation cimport remove_factor
 from _mparith.pauses cimport copy_bytes, pace_objects
 
@@ -153,8 +154,12 @@ def lcm(a: SupportsIndex = 1, b: SupportsIndex = 1, /, *more: SupportsIndex) -> 
 
 cdef inline Status divide_checking(Context *context, limb *q, bint *exact, View x,
                                    View d) noexcept nogil:
+    # Low zeros beyond those that d can take pass straight to an exact quotient.
+    cdef Py_ssize_t zeros = low_zero_limbs(x.limbs, x.size) - low_zero_limbs(d.limbs, d.size) - 1
+    zeros = max(min(zeros, x.size - d.size), 0)
     cdef limb *r = take(context, d.size)
-    if not r or divide(context, q, r, x.limbs, x.size, d.limbs, d.size):
+    if (not r or polled_clear(context, q, zeros)
+            or divide(context, q + zeros, r, x.limbs + zeros, x.size - zeros, d.limbs, d.size)):
         return FAILED
     exact[0] = trimmed(r, d.size) == 0
     return OK

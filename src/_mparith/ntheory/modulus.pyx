@@ -1,15 +1,17 @@
 """Modulus: a modulus together with what has been worked out about it."""
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.long cimport PyLong_Check
 from cpython.number cimport PyIndex_Check
 
 from _mparith.bits.word cimport limb
+from _mparith.integer.arithmetic cimport compare
 from _mparith.integer.call cimport Call, begin, end
-from _mparith.integer.layout cimport View, length, limbs_of, magnitude, view_of
+from _mparith.integer.layout cimport View, length, limbs_of, magnitude, type_of, view_of
 from _mparith.integer.naming cimport publish
 from _mparith.integer.powers cimport inverse, power_mod_with
 from _mparith.integer.pyint cimport Operand, read_index
-from _mparith.integer.storage cimport allocate, finish, from_view, integer_kind
+from _mparith.integer.storage cimport allocate, finish, from_view, integer_kind, is_exact
 from _mparith.limbs.context cimport (
     FAILED, OK, Context, Status, close_context, hand_over_scratch, take, use_exact_blocks,
 )
@@ -17,8 +19,10 @@ from _mparith.limbs.divide cimport Divisor, divide_by, make_divisor
 from _mparith.limbs.linear cimport copy_padded, sub_n, trimmed
 from _mparith.limbs.multiply cimport multiply
 from _mparith.limbs.power_many cimport Power, Span, power_many
-from _mparith.limbs.power_mod cimport is_plain_power
+from _mparith.limbs.power_mod cimport is_quicker_alone
 from _mparith.limbs.ring cimport Ring, make_ring
+from _mparith.ntheory.items cimport list_items
+from _mparith.ntheory.primes cimport as_number
 from _mparith.pauses cimport pace_objects
 
 from _mparith.ntheory.divisors import gcd
@@ -26,7 +30,6 @@ from _mparith.ntheory.divisors import gcd
 
 cdef enum:
     MANY = 1000  # uses that the precomputation is tuned for
-    FEW_PRODUCTS = 8  # an exponent below this costs less than entering and leaving the lanes
 
 
 cdef inline Status residue(Context *context, limb *z, const limb *x, Py_ssize_t xn, bint negative,
@@ -60,19 +63,17 @@ cdef Status precompute(Context *context, Context *keeper, Ring *ring, Divisor *d
     return OK
 
 
-cdef object own_copy(object x):
-    cdef Operand operand
-    _keep_alive = read_index(x, &operand)
-    return from_view(integer_kind, operand.view)
-
-
 cdef inline Span span_of(object x) noexcept:
     return Span(view_of(x).limbs, length(view_of(x)))
 
 
 cdef bint is_one_value(object x) except -1:
     # A NumPy array has __index__ as well, but only a zero-dimensional one is a single value.
-    return PyIndex_Check(x) and getattr(x, "ndim", 0) == 0
+    return PyLong_Check(x) or is_exact(x) or PyIndex_Check(x) and getattr(x, "ndim", 0) == 0
+
+
+cdef inline bint is_idempotent(View x) noexcept:
+    return x.size == 0 or x.size == 1 == x.limbs[0]
 
 
 cdef object not_invertible(str name):
@@ -100,7 +101,7 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
 
     def __cinit__(self, m: SupportsIndex, /) -> None:
         cdef Call call
-        self.m = own_copy(m)
+        self.m = as_number(m)
         cdef View value = view_of(self.m)
         if value.size <= 0:
             raise ValueError("the modulus must be positive")
@@ -125,6 +126,8 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
         cdef Operand a
         cdef Call call
         _keep_alive = read_index(x, &a)
+        if a.view.size >= 0 and compare(a.view, view_of(self.m)) < 0:
+            return x if type_of(x) == integer_kind else from_view(integer_kind, a.view)
         z = allocate(integer_kind, self.ring.n)
         end(&call, residue(begin(&call), limbs_of(z), a.view.limbs, length(a.view),
                            a.view.size < 0, &self.divisor))
@@ -228,48 +231,44 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
         [Integer(15), Integer(225), Integer(505)]
         """
         cdef bint one_base = is_one_value(bases), one_exponent = is_one_value(exponents)
-        cdef list xs = [], es = []
-        for x in [bases] if one_base else bases:
-            pace_objects(len(xs))
-            xs.append(self.residue_of(x))
-        for e in [exponents] if one_exponent else exponents:
-            pace_objects(len(es))
-            es.append(own_copy(e))
+        cdef list xs = [self.residue_of(bases)] if one_base else list_items(bases)
+        cdef list es = list_items((exponents,) if one_exponent else exponents), hard = []
+        cdef Py_ssize_t i
         if one_base:
             xs *= len(es)
         elif one_exponent:
             es *= len(xs)
         if len(xs) != len(es):
             raise ValueError(f"there are {len(xs)} bases but {len(es)} exponents")
-        cdef Py_ssize_t i
+        cdef View m = view_of(self.m), base, exponent
         for i in range(len(xs)):
-            pace_objects(i)
             if view_of(es[i]).size < 0:
+                pace_objects(i)
                 try:
-                    xs[i] = inverse(integer_kind, view_of(xs[i]), view_of(self.m))
+                    xs[i] = inverse(integer_kind, view_of(xs[i]), m)
                 except ValueError:
                     raise not_invertible("the base" if one_base else f"bases[{i}]") from None
-        if self.m == 1:
-            return xs
+        one = self.residue_of(1)
         # Lanes move in step, so in a batch an easy power would take as long as any other.
-        cdef list hard = []
         for i in range(len(xs)):
+            exponent = magnitude(view_of(es[i]))
             pace_objects(i)
-            if self.is_plain(view_of(xs[i]), view_of(es[i])):
-                xs[i] = power_mod_with(integer_kind, view_of(xs[i]), magnitude(view_of(es[i])),
-                                       view_of(self.m), &self.ring)
+            if not exponent.size:
+                xs[i] = one
+                continue
+            xs[i] = self.residue_of(xs[i])
+            base = view_of(xs[i])
+            if exponent.size == 1 == exponent.limbs[0] or is_idempotent(base):
+                continue
+            if is_quicker_alone(base.limbs, base.size, exponent.limbs, exponent.size, m.limbs,
+                                m.size, one_base):
+                xs[i] = power_mod_with(integer_kind, base, exponent, m, &self.ring)
             else:
                 hard.append(i)
-        if len(hard) == len(xs):
-            return self.powers_of(xs, es) if xs else xs
         if hard:
             for i, x in zip(hard, self.powers_of([xs[i] for i in hard], [es[i] for i in hard])):
                 xs[i] = x
         return xs
-
-    cdef inline bint is_plain(self, View x, View e) noexcept:
-        return (length(e) == 1 and e.limbs[0] < FEW_PRODUCTS
-                or is_plain_power(x.limbs, x.size, e.limbs, length(e), self.ring.m, self.ring.n))
 
     cdef list powers_of(self, list bases, list exponents):
         # The exponents' signs are ignored.

@@ -221,7 +221,10 @@ cdef Ratio read_double(limb *top, limb *bottom, double x) noexcept:
     cdef limb odd = <int64_t>(frexp(fabs(x), &exponent) * 9007199254740992.0)  # 2**53
     exponent = exponent + trailing_zeros(odd) - 53 if odd else 0
     cdef View above = scaled_word(top, odd >> trailing_zeros(odd) if odd else 0, max(exponent, 0))
-    return Ratio(negated(above) if x < 0 else above, scaled_word(bottom, 1, max(-exponent, 0)))
+    cdef View below = scaled_word(bottom, 1, max(-exponent, 0))
+    if x < 0:
+        above = negated(above)
+    return Ratio(above, below)
 
 
 cdef object from_double(Family *family, double x):

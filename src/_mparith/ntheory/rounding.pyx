@@ -12,7 +12,7 @@ from _mparith.limbs.cofactors cimport Matrix, open_matrix
 from _mparith.limbs.context cimport FAILED, OK, Context, Status
 from _mparith.limbs.half_gcd cimport reduce_to_floor
 from _mparith.limbs.lehmer cimport Pair
-from _mparith.limbs.linear cimport bit_length
+from _mparith.limbs.linear cimport bit_length, bits_at
 from _mparith.limbs.passes cimport polled_clear, polled_copy
 from _mparith.ntheory.ratios cimport assemble, bottom_of, reduced, top_of, within_limit
 
@@ -23,11 +23,13 @@ cdef object nearest_integer(object top, object bottom):
         return from_word(type_of(top), 0, False)
     whole, rest = divide_with_remainder(type_of(top), x, y)
     cdef View left = view_of(rest)
-    cdef int64_t spare_bits = bit_length(y.limbs, y.size) - bit_length(left.limbs, left.size)
-    if spare_bits > 1:
-        return whole
-    gap = bottom - rest
-    cdef int order = compare(left, view_of(gap))
+    cdef int64_t bits = bit_length(y.limbs, y.size), place = max(bits - 63, 0)
+    cdef limb twice = 2 * bits_at(left.limbs, left.size, place)
+    cdef limb leading = bits_at(y.limbs, y.size, place)
+    cdef int order = (twice > leading) - (twice + 2 <= leading)
+    if not order:
+        gap = bottom - rest
+        order = compare(left, view_of(gap))
     return whole + 1 if order > 0 or order == 0 and whole & 1 else whole
 
 

@@ -77,7 +77,9 @@ cdef limb residue_48(const limb *x, Py_ssize_t n) noexcept nogil:
     for j in range(3):
         store_words(&sums[0][j * LANES], wrapped[j] - (highs[j] << 32))
         store_words(&sums[1][j * LANES], highs[j])
-    for j in range(3 * LANES):
-        total += fold_48(sums[0][j], j % 3 * 16) + fold_48(sums[1][j], (j + 2) % 3 * 16)
-        total += fold_48(x[j], j % 3 * 16) if j < n else 0
+    for j in range(3, 3 * LANES):
+        sums[0][j % 3] += sums[0][j]
+        sums[1][j % 3] += sums[1][j]
+    for j in range(3):
+        total += fold_48(sums[0][j], 16 * j) + fold_48(sums[1][j], (j + 2) % 3 * 16)
     return total
