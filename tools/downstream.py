@@ -1,6 +1,7 @@
 """Run other libraries' own test suites on gmpy2 and on our stand-in for it, side by side.
 
-The stand-in must pass each test that gmpy2 passes, unless the test needs mpfr.
+The stand-in must pass each test that gmpy2 passes, unless the test needs mpfr. gmpy2's own tests
+are run by gmpy2_suite.py.
 """
 
 import argparse
@@ -63,6 +64,7 @@ SUITES = {
         ("phe/tests/util_test.py", "phe/tests/math_test.py"),
     ),
 }
+NAMES = ("gmpy2", *SUITES)
 
 
 class Recorder:
@@ -106,6 +108,9 @@ def run_here(name: str, backend: str, quick: bool) -> None:
 
 
 def compare(name: str, quick: bool) -> bool:
+    if name == "gmpy2":
+        command = [sys.executable, Path(__file__).with_name("gmpy2_suite.py"), *["--quick"] * quick]
+        return subprocess.run(command).returncode == 0
     folder = HOME / name
     if not folder.exists():
         install = [
@@ -147,15 +152,15 @@ def compare(name: str, quick: bool) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(SUITES)}")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}")
     parser.add_argument("--quick", action="store_true", help="a few files of each suite")
     parser.add_argument("--child", choices=BACKENDS, help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if unknown := set(options.names) - set(SUITES):
+    if unknown := set(options.names) - set(NAMES):
         parser.error(f"no suite named {', '.join(unknown)}")
     if options.child:
         run_here(options.names[0], options.child, options.quick)
-    elif not all([compare(name, options.quick) for name in options.names or SUITES]):
+    elif not all([compare(name, options.quick) for name in options.names or NAMES]):
         sys.exit(1)
 
 

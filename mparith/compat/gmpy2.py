@@ -1,7 +1,7 @@
 """gmpy2's integers and rational numbers, under its names and conventions, on mparith.
 
-There is no mpfr, mpc, xmpz or context, and no powmod_sec: nothing here is constant-time. Where
-gmpy2 gives an mpfr for exact operands, as in mpz(1) / 2, this gives a float.
+There is no mpfr or mpc, and no powmod_sec: nothing here is constant-time. Where gmpy2 gives an
+mpfr, as in mpz(1) / 2, this gives a float, or raises ArithmeticError if a float cannot hold it.
 """
 
 from _mparith.compat.arithmetic import (
@@ -62,6 +62,8 @@ from _mparith.compat.binary import (
     hamdist,
     popcount,
 )
+from _mparith.compat.fields import pack, unpack
+from _mparith.compat.mutable import xbit_mask, xmpz
 from _mparith.compat.ntheory import (
     comb,
     divexact,
@@ -75,11 +77,14 @@ from _mparith.compat.ntheory import (
     invert,
     iroot,
     iroot_rem,
+    is_power,
     is_prime,
     is_probab_prime,
+    is_square,
     isqrt,
     isqrt_rem,
     jacobi,
+    kronecker,
     lcm,
     legendre,
     lucas,
@@ -113,20 +118,32 @@ from _mparith.compat.pseudoprimes import (
 from _mparith.compat.types import mpq, mpz
 
 from _mparith import publish as _publish
+from _mparith.compat.contexts import context, get_context, ieee, local_context, set_context
+from _mparith.compat.conventions import (
+    RoundAwayZero,
+    RoundDown,
+    RoundToNearest,
+    RoundToZero,
+    RoundUp,
+)
 from _mparith.compat.extras import (
     from_binary,
+    mpq_from_old_binary,
+    mpz_from_old_binary,
     mpz_random,
     mpz_rrandomb,
     mpz_urandomb,
-    pack,
     random_state,
     to_binary,
-    unpack,
 )
 from mparith import __version__ as _mparith_version
-from mparith import is_power, is_square, kronecker
 
 __all__ = [
+    "RoundAwayZero",
+    "RoundDown",
+    "RoundToNearest",
+    "RoundToZero",
+    "RoundUp",
     "add",
     "bincoef",
     "bit_clear",
@@ -147,6 +164,7 @@ __all__ = [
     "cmp",
     "cmp_abs",
     "comb",
+    "context",
     "denom",
     "digits",
     "div",
@@ -167,10 +185,13 @@ __all__ = [
     "fmma",
     "fmms",
     "fms",
+    "free_cache",
     "from_binary",
     "gcd",
     "gcdext",
+    "get_context",
     "hamdist",
+    "ieee",
     "invert",
     "iroot",
     "iroot_rem",
@@ -199,6 +220,8 @@ __all__ = [
     "kronecker",
     "lcm",
     "legendre",
+    "license",
+    "local_context",
     "lucas",
     "lucas2",
     "lucasu",
@@ -209,7 +232,9 @@ __all__ = [
     "mp_limbsize",
     "mp_version",
     "mpq",
+    "mpq_from_old_binary",
     "mpz",
+    "mpz_from_old_binary",
     "mpz_random",
     "mpz_rrandomb",
     "mpz_urandomb",
@@ -228,6 +253,7 @@ __all__ = [
     "qdiv",
     "random_state",
     "remove",
+    "set_context",
     "sign",
     "square",
     "sub",
@@ -240,6 +266,8 @@ __all__ = [
     "to_binary",
     "unpack",
     "version",
+    "xbit_mask",
+    "xmpz",
 ]
 __version__ = "2.3.2"
 
@@ -273,6 +301,22 @@ def mp_limbsize() -> int:
     return 64
 
 
+def license() -> str:
+    """Return the licence of the stand-in, which is not that of gmpy2.
+
+    >>> license()
+    'mparith is under the MIT License.'
+    """
+    return "mparith is under the MIT License."
+
+
+def free_cache() -> None:
+    """Do nothing: mparith keeps a bounded number of dead objects, and no cache of values.
+
+    >>> free_cache()
+    """
+
+
 _publish(globals(), __all__)
 
 
@@ -280,5 +324,5 @@ def __getattr__(name: str) -> object:
     if name == "powmod_sec":
         reason = "nothing in mparith is constant-time"
     else:
-        reason = "it has integers and rational numbers, but no mpfr, mpc, xmpz or contexts"
+        reason = "it has integers and rational numbers, but no mpfr or mpc"
     raise AttributeError(f"mparith's stand-in for gmpy2 has no {name!r}: {reason}")

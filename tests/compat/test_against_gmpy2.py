@@ -21,11 +21,24 @@ counts = st.integers(-1, 300) | st.sampled_from([63, 64, 65, 128, 5000])
 few = st.integers(-2, 12)
 
 
+class Raised:
+    """Equal where one class is the other, or is a private class that derives from it."""
+
+    def __init__(self, cls):
+        self.classes = set(cls.__bases__) if cls.__module__.startswith("_mparith") else {cls}
+
+    def __eq__(self, other):
+        return isinstance(other, Raised) and bool(self.classes & other.classes)
+
+    def __repr__(self):
+        return f"Raised({self.classes})"
+
+
 def result(function, *arguments):
     try:
         return repr(function(*arguments))
     except (ArithmeticError, TypeError, ValueError) as error:
-        return type(error)
+        return Raised(type(error))
 
 
 def converted(library, x):
@@ -108,6 +121,100 @@ def test_functions_of_bits(x, n, small):
         same("pack", [small, x], n)
 
 
+positions = st.none() | st.integers(-200, 400)
+slices = st.builds(slice, positions, positions, st.sampled_from([None, 1, -1, 2, -3, 64, 2**70]))
+
+
+@given(numbers, st.sampled_from([0, 63, 64, 200]), slices, st.integers(1, 200))
+def test_slices_and_fields(x, zeros, index, width):
+    x <<= zeros
+    same_on_values(operator.itemgetter(index), x)
+    same("unpack", abs(x), width)
+    same("pack", [*gmpy2.unpack(abs(x), width), 0, 0, 1, 0], width)
+    same("is_congruent", x, -width, 3 << zeros)
+    same("is_divisible", x, width << zeros)
+
+
+def test_long_text_in_wide_bases():
+    for base, n in itertools.product((37, 41, 57, 62), (9, 10, 11, 12, 13, 700, 20_000)):
+        for x in (base**n - 1, -(base**n), 2 ** (6 * n) // 7):
+            text = gmpy2.digits(x, base)
+            assert ours.digits(x, base) == text and ours.mpz(text, base) == x
+
+
+def hooked(library):
+    class Whole:
+        def __mpz__(self):
+            return library.mpz(7)
+
+    class Part(Whole):
+        def __mpq__(self):
+            return library.mpq(3, 2)
+
+    class Wrong:
+        def __mpz__(self):
+            return 7
+
+        __mpq__ = __mpz__
+
+    return Whole(), Part(), Wrong(), library.xmpz(7)
+
+
+ONE_AT_A_TIME = set(ours.__all__) - {"context", "ieee", "local_context", "set_context", "xmpz"}
+
+
+@pytest.mark.parametrize("name", sorted(name for name in ONE_AT_A_TIME if name.islower()))
+def test_a_hook_or_an_xmpz_serves_wherever_an_mpz_does(name):
+    function, (whole, _, _, mutable) = getattr(ours, name), hooked(ours)
+    for count in range(1, 5):
+        for place in range(count):
+            arguments = [ours.mpz(n) for n in (11, 3, 5, 13)[:count]]
+            outcomes = []
+            for arguments[place] in (ours.mpz(7), whole, mutable):
+                outcomes.append(result(function, *arguments))
+            if name not in ("random_state", "to_binary"):
+                assert outcomes[0] == outcomes[1] == outcomes[2], arguments
+    assert mutable == 7
+
+
+def test_hooks_in_constructors_and_operators():
+    def outcomes(library):
+        for x in hooked(library):
+            yield from (result(function, x) for function in (library.mpz, library.isqrt))
+            yield result(library.mpq, x)
+        for x in hooked(library)[:2]:
+            for operation in [*ARITHMETIC, operator.and_]:
+                for y in (library.mpz(20), library.mpq(20, 3)):
+                    yield result(operation, x, y), result(operation, y, x)
+            yield result(library.add, x, 1), result(library.mpq, x, x)
+
+    assert list(outcomes(ours)) == list(outcomes(gmpy2))
+    assert repr(ours.mpz(hooked(gmpy2)[0])) == "mpz(7)"
+    assert repr(ours.mpq(hooked(gmpy2)[1])) == "mpq(3,2)"
+
+
+@given(st.integers(-300, 300) | integers, st.integers(1, 40), st.integers(-3, 3), st.integers(0, 4))
+def test_rounding_modes(top, bottom, places, mode):
+    def rounded(library):
+        with library.context(round=mode):
+            x, q = library.mpz(top), library.mpq(top, bottom)
+            return repr([round(x), round(x, places), round(q), round(q, places)])
+
+    assert rounded(ours) == rounded(gmpy2)
+
+
+@given(st.binary(max_size=20), st.integers(0, 4), st.sampled_from([0, 128]))
+def test_the_old_binary_formats(data, length, sign):
+    same("mpz_from_old_binary", data + b"\xff")
+    same("mpz_from_old_binary", data + b"\x01")
+    top = data[:length].ljust(length + 1, b"\x01")
+    fraction = bytes([len(top), 0, 0, sign]) + top + data + b"\x01"
+    assert ours.mpq_from_old_binary(fraction) == Fraction(
+        (-1 if sign else 1) * int.from_bytes(top, "little"),
+        int.from_bytes(data + b"\x01", "little"),
+    )
+
+
 def test_huge_positions():
     for x, n in itertools.product((0, 5, -5), (2**63, 2**64 - 1, 2**64)):
         same("bit_test t_div_2exp f_div_2exp c_div_2exp", x, n)
@@ -119,7 +226,7 @@ def test_huge_positions():
 def test_digits(x, base):
     if abs(base) >= 2:
         same("digits", x, base)
-        same("digits", Fraction(x, 77), abs(base))
+        same("digits", Fraction(x, 77), base)
     if 2 <= base <= 62:
         text = gmpy2.digits(x, base)
         assert ours.mpz(text, base) == x
@@ -219,4 +326,4 @@ def test_rounding_for_mpmath(man, exp, zeros, short):
                     getattr(gmpy2, name), *arguments
                 )
     assert result(ours._mpmath_create, man, exp) == result(gmpy2._mpmath_create, man, exp)
-    assert result(ours._mpmath_normalize, 0, 7, 0, 3, 2, "x") is ValueError
+    assert result(ours._mpmath_normalize, 0, 7, 0, 3, 2, "x") == Raised(ValueError)

@@ -1,17 +1,23 @@
 """gmpy2's division families, and its functions that take an integer or a rational number."""
+from libc.stdint cimport int64_t
+
 from _mparith.bits.word cimport limb
-from _mparith.compat.bit_access cimport as_count, power_of_two
-from _mparith.compat.types cimport as_mpz, mpq_family, mpz_kind
-from _mparith.integer.arithmetic cimport (
-    add as add_views, divide_with_remainder, floor_divide, modulo,
+from _mparith.compat.bit_access cimport fill, skip
+from _mparith.compat.operands cimport (
+    as_count, as_mpz, mpq_family, mpz_kind, read_integer, unwrapped, with_room,
 )
+from _mparith.integer.arithmetic cimport compare, divide_with_remainder, floor_divide, modulo
 from _mparith.integer.bitwise cimport shift_right_by
-from _mparith.integer.layout cimport View, length, limbs_of, negated, number_of, type_of, view_of
-from _mparith.integer.pyint cimport Operand, read_index
-from _mparith.integer.storage cimport allocate, finish, from_view
-from _mparith.limbs.linear cimport copy
+from _mparith.integer.layout cimport (
+    View, length, limbs_of, magnitude, negated, number_of, type_of, view_of,
+)
+from _mparith.integer.pyint cimport Operand
+from _mparith.integer.settings cimport require_bits
+from _mparith.integer.storage cimport allocate, finish, from_view, from_word
+from _mparith.limbs.linear cimport bit_length, complement
 from _mparith.ntheory.rational cimport construct
 from _mparith.ntheory.ratios cimport bottom_of, top_of
+from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, copy_bytes, next_piece
 
 
 cdef enum Rounding:
@@ -34,7 +40,7 @@ cdef inline object flip_sign(object fresh, bint flip):
 cdef object divide(object x, object y, Rounding rounding, Wanted wanted):
     # Rounding x / y up is rounding x / -y down, with the same remainder.
     cdef Operand a, b
-    _keep_x, _keep_y = read_index(x, &a), read_index(y, &b)
+    _keep_x, _keep_y = read_integer(x, &a), read_integer(y, &b)
     cdef bint signs_differ = (a.view.size ^ b.view.size) < 0
     cdef bint up = rounding == CEILING or rounding == TOWARD_ZERO and signs_differ
     cdef View divisor = negated(b.view) if up else b.view
@@ -52,14 +58,35 @@ cdef object low_bits(View x, limb count):
     if whole >= length(x):
         return from_view(mpz_kind, x)
     z = allocate(mpz_kind, whole + 1)
-    copy(limbs_of(z), x.limbs, whole)
+    copy_bytes(limbs_of(z), x.limbs, whole * sizeof(limb))
     limbs_of(z)[whole] = x.limbs[whole] & ((<limb>1 << (count & 63)) - 1)
     return finish(z, whole + 1, x.size < 0)
 
 
+cdef object low_bits_of_opposite(View x, limb count):
+    # The remainder by 2**count that has the other sign.
+    cdef Py_ssize_t whole = count >> 6, n = min(length(x), whole + 1), i = skip(x.limbs, 0, n, 0)
+    cdef Py_ssize_t piece
+    if i == n:
+        return from_word(mpz_kind, 0, False)
+    if whole >= length(x):
+        require_bits(count - 1)
+    z = allocate(mpz_kind, whole + 1)
+    fill(limbs_of(z), i, False)
+    limbs_of(z)[i] = -x.limbs[i]
+    i += 1
+    while i < n:
+        piece = next_piece(n - i, LIMBS_BETWEEN_PAUSES)
+        complement(limbs_of(z) + i, x.limbs + i, piece)
+        i += piece
+    fill(limbs_of(z) + n, whole + 1 - n, True)
+    limbs_of(z)[whole] &= (<limb>1 << (count & 63)) - 1
+    return finish(z, whole + 1, x.size > 0)
+
+
 cdef object divide_by_power(object x, object n, Rounding rounding, Wanted wanted):
     cdef Operand operand
-    _keep_alive = read_index(x, &operand)
+    _keep_alive = read_integer(x, &operand)
     cdef View value = operand.view
     cdef limb count = min(as_count(n), <limb>1 << 61)
     cdef bint up = rounding == CEILING or rounding == TOWARD_ZERO and value.size < 0
@@ -67,10 +94,7 @@ cdef object divide_by_power(object x, object n, Rounding rounding, Wanted wanted
     if wanted != REMAINDER:
         quotient = flip_sign(shift_right_by(mpz_kind, negated(value) if up else value, count), up)
     if wanted != QUOTIENT:
-        rest = low_bits(value, count)
-        if view_of(rest).size and up != (value.size < 0):
-            step = power_of_two(mpz_kind, count, up)
-            rest = add_views(mpz_kind, view_of(rest), view_of(step))
+        rest = (low_bits if up == (value.size < 0) else low_bits_of_opposite)(value, count)
     return quotient if wanted == QUOTIENT else rest if wanted == REMAINDER else (quotient, rest)
 
 
@@ -242,9 +266,45 @@ cdef object exact(object x):
         return x
     if isinstance(x, int) or hasattr(type(x), "__index__"):
         return as_mpz(x)
+    x = unwrapped(x)
+    if type_of(x) == mpz_kind:
+        return x
     if hasattr(type(x), "denominator"):
         return construct(mpq_family, x, None)
-    raise TypeError(f"without mpfr, this takes integers and rationals, not {type(x).__name__}")
+    reason = ", as there is no mpfr" if isinstance(x, (float, complex)) else ""
+    raise TypeError(f"this takes integers and rationals, not {type(x).__name__}{reason}")
+
+
+def exact_value(x: Exact, /) -> mpz | mpq:
+    """The same, for the modules that are written in Python."""
+    return exact(x)
+
+
+cdef inline object comparable(object x):
+    return x if isinstance(x, float) else exact(x)
+
+
+cdef inline int64_t bits_in(object x) noexcept:
+    return bit_length(view_of(x).limbs, length(view_of(x)))
+
+
+def _sum_of_products(x: Exact, y: Exact, z: Exact, t: Exact | None, minus: bool) -> mpz | mpq:
+    left, right = x * y, z if t is None else z * t
+    return left - right if minus else left + right
+
+
+cdef object fused(object x, object y, object z, object t, bint minus):
+    # x * y + z * t, or minus that. If t is None, it is 1.
+    cdef int64_t left, right, signs
+    if type_of(x) == type_of(y) == type_of(z) == mpz_kind and (t is None or type_of(t) == mpz_kind):
+        # A product has up to 1 bit less than these. Only terms of like size and unlike sign cancel.
+        left = bits_in(x) + bits_in(y) if x and y else 0
+        right = bits_in(z) + (1 if t is None else bits_in(t)) if z and (t is None or t) else 0
+        signs = view_of(x).size ^ view_of(y).size ^ view_of(z).size
+        signs ^= 0 if t is None else view_of(t).size
+        if abs(left - right) > 2 or minus == (signs < 0):
+            require_bits(max(left, right) - 2)
+    return with_room(_sum_of_products, (x, y, z, t, minus))
 
 
 def add(x: Exact, y: Exact, /) -> mpz | mpq:
@@ -327,7 +387,7 @@ def fma(x: Exact, y: Exact, z: Exact, /) -> mpz | mpq:
     >>> fma(2, 3, 4)
     mpz(10)
     """
-    return exact(x) * exact(y) + exact(z)
+    return fused(exact(x), exact(y), exact(z), None, False)
 
 
 def fmma(x: Exact, y: Exact, z: Exact, t: Exact, /) -> mpz | mpq:
@@ -336,7 +396,7 @@ def fmma(x: Exact, y: Exact, z: Exact, t: Exact, /) -> mpz | mpq:
     >>> fmma(2, 3, 4, 5)
     mpz(26)
     """
-    return exact(x) * exact(y) + exact(z) * exact(t)
+    return fused(exact(x), exact(y), exact(z), exact(t), False)
 
 
 def fms(x: Exact, y: Exact, z: Exact, /) -> mpz | mpq:
@@ -345,7 +405,7 @@ def fms(x: Exact, y: Exact, z: Exact, /) -> mpz | mpq:
     >>> fms(2, 3, 4)
     mpz(2)
     """
-    return exact(x) * exact(y) - exact(z)
+    return fused(exact(x), exact(y), exact(z), None, True)
 
 
 def fmms(x: Exact, y: Exact, z: Exact, t: Exact, /) -> mpz | mpq:
@@ -354,38 +414,43 @@ def fmms(x: Exact, y: Exact, z: Exact, t: Exact, /) -> mpz | mpq:
     >>> fmms(2, 3, 4, 5)
     mpz(-14)
     """
-    return exact(x) * exact(y) - exact(z) * exact(t)
+    return fused(exact(x), exact(y), exact(z), exact(t), True)
 
 
 cdef int order(object x, object y) except -2:
+    if type_of(x) == type_of(y) == mpz_kind:
+        return compare(view_of(x), view_of(y))
     return 1 if x > y else -1 if x < y else 0
 
 
-def sign(x: Exact, /) -> int:
+def sign(x: Exact | float, /) -> int:
     """Return -1, 0 or 1, as x is negative, zero or positive.
 
     >>> sign(mpq(-1, 2))
     -1
     """
-    return order(exact(x), 0)
+    return order(comparable(x), 0)
 
 
-def cmp(x: Exact, y: Exact, /) -> int:
+def cmp(x: Exact | float, y: Exact | float, /) -> int:
     """Return the sign of x - y.
 
     >>> cmp(1, -2)
     1
     """
-    return order(exact(x), exact(y))
+    return order(comparable(x), comparable(y))
 
 
-def cmp_abs(x: Exact, y: Exact, /) -> int:
+def cmp_abs(x: Exact | float, y: Exact | float, /) -> int:
     """Return the sign of abs(x) - abs(y).
 
     >>> cmp_abs(1, -2)
     -1
     """
-    return order(abs(exact(x)), abs(exact(y)))
+    x, y = comparable(x), comparable(y)
+    if type_of(x) == type_of(y) == mpz_kind:
+        return compare(magnitude(view_of(x)), magnitude(view_of(y)))
+    return order(abs(x), abs(y))
 
 
 def numer(x: Exact, /) -> mpz:
@@ -394,7 +459,7 @@ def numer(x: Exact, /) -> mpz:
     >>> numer(mpq(6, 4))
     mpz(3)
     """
-    return top_of(construct(mpq_family, exact(x), None))
+    return exact(x).numerator
 
 
 def denom(x: Exact, /) -> mpz:
@@ -403,7 +468,7 @@ def denom(x: Exact, /) -> mpz:
     >>> denom(mpq(6, 4))
     mpz(2)
     """
-    return bottom_of(construct(mpq_family, exact(x), None))
+    return exact(x).denominator
 
 
 def digits(x: Exact, base: SupportsIndex = 10, /) -> str:

@@ -3,13 +3,12 @@ from libc.stdint cimport int64_t
 
 cimport _mparith.limbs.linear as linear
 from _mparith.bits.word cimport limb
-from _mparith.compat.bit_access cimport (
-    CLEAR, FLIP, SET, as_count, bit_at, change_bit, find_bit, power_of_two, scan,
-)
-from _mparith.compat.types cimport as_mpz, mpz_kind
+from _mparith.compat.bit_access cimport CLEAR, FLIP, SET, bit_at, change_bit, find_bit, scan
+from _mparith.compat.fields cimport ones
+from _mparith.compat.operands cimport as_count, as_mpz, mpz_kind, read_integer
 from _mparith.integer.bitwise cimport shift_right_by
 from _mparith.integer.layout cimport View, length, limbs_of, magnitude, type_of, view_of
-from _mparith.integer.pyint cimport Operand, read_index
+from _mparith.integer.pyint cimport Operand
 from _mparith.integer.storage cimport from_limbs, from_word
 from _mparith.limbs.linear cimport bits_at, low_zero_bits
 
@@ -21,7 +20,7 @@ def bit_length(x: SupportsIndex, /) -> int:
     6
     """
     cdef Operand operand
-    _keep_alive = read_index(x, &operand)
+    _keep_alive = read_integer(x, &operand)
     return linear.bit_length(operand.view.limbs, length(operand.view))
 
 
@@ -50,8 +49,8 @@ def hamdist(x: SupportsIndex, y: SupportsIndex, /) -> int:
     >>> hamdist(5, 6)
     2
     """
-    difference = as_mpz(x) ^ as_mpz(y)
-    return <limb>-1 if difference < 0 else difference.bit_count()
+    x, y = as_mpz(x), as_mpz(y)
+    return <limb>-1 if (view_of(x).size ^ view_of(y).size) < 0 else (x ^ y).bit_count()
 
 
 def bit_mask(n: SupportsIndex, /) -> mpz:
@@ -60,7 +59,7 @@ def bit_mask(n: SupportsIndex, /) -> mpz:
     >>> bit_mask(8)
     mpz(255)
     """
-    return power_of_two(mpz_kind, as_count(n), False) - 1
+    return ones(as_count(n))
 
 
 def bit_test(x: SupportsIndex, n: SupportsIndex, /) -> bool:
@@ -70,7 +69,7 @@ def bit_test(x: SupportsIndex, n: SupportsIndex, /) -> bool:
     True
     """
     cdef Operand operand
-    _keep_alive = read_index(x, &operand)
+    _keep_alive = read_integer(x, &operand)
     return bit_at(operand.view, as_count(n))
 
 
@@ -81,8 +80,8 @@ def bit_set(x: SupportsIndex, n: SupportsIndex, /) -> mpz:
     mpz(17)
     """
     cdef Operand operand
-    _keep_alive = read_index(x, &operand)
-    return change_bit(mpz_kind, operand.view, n, SET)
+    _keep_alive = read_integer(x, &operand)
+    return change_bit(operand.view, as_count(n), SET)
 
 
 def bit_clear(x: SupportsIndex, n: SupportsIndex, /) -> mpz:
@@ -92,8 +91,8 @@ def bit_clear(x: SupportsIndex, n: SupportsIndex, /) -> mpz:
     mpz(1)
     """
     cdef Operand operand
-    _keep_alive = read_index(x, &operand)
-    return change_bit(mpz_kind, operand.view, n, CLEAR)
+    _keep_alive = read_integer(x, &operand)
+    return change_bit(operand.view, as_count(n), CLEAR)
 
 
 def bit_flip(x: SupportsIndex, n: SupportsIndex, /) -> mpz:
@@ -103,8 +102,8 @@ def bit_flip(x: SupportsIndex, n: SupportsIndex, /) -> mpz:
     mpz(16)
     """
     cdef Operand operand
-    _keep_alive = read_index(x, &operand)
-    return change_bit(mpz_kind, operand.view, n, FLIP)
+    _keep_alive = read_integer(x, &operand)
+    return change_bit(operand.view, as_count(n), FLIP)
 
 
 def bit_scan0(x: SupportsIndex, n: SupportsIndex = 0, /) -> int | None:
@@ -114,7 +113,7 @@ def bit_scan0(x: SupportsIndex, n: SupportsIndex = 0, /) -> int | None:
     3
     """
     cdef Operand operand
-    _keep_alive = read_index(x, &operand)
+    _keep_alive = read_integer(x, &operand)
     return scan(operand.view, n, False)
 
 
@@ -125,11 +124,11 @@ def bit_scan1(x: SupportsIndex, n: SupportsIndex = 0, /) -> int | None:
     3
     """
     cdef Operand operand
-    _keep_alive = read_index(x, &operand)
+    _keep_alive = read_integer(x, &operand)
     return scan(operand.view, n, True)
 
 
-cdef bint rounds_up(View x, int64_t dropped, bint negative, Py_UCS4 mode) noexcept:
+cdef bint rounds_up(View x, int64_t dropped, bint negative, Py_UCS4 mode) except -1:
     # Whether the magnitude x grows as its low bits go. Needs x != 0 and dropped > 0.
     if mode == "n":
         return bit_at(x, dropped - 1) and (bit_at(x, dropped)
@@ -168,7 +167,7 @@ cdef tuple rounded(object sign, View x, object exponent, int64_t bits, int64_t d
 def _mpmath_normalize(sign: int, man: mpz, exp: int, bc: int, prec: int, rnd: str, /) -> tuple:
     """Round a mantissa of bc bits to prec, and return (sign, odd mantissa, exponent, bits)."""
     cdef Operand operand
-    _keep_alive = read_index(man, &operand)
+    _keep_alive = read_integer(man, &operand)
     cdef View x = magnitude(operand.view)
     cdef int64_t bits = min(as_count(bc), <limb>1 << 61)
     cdef int64_t dropped = bits - <int64_t>min(as_count(prec), <limb>bits)
@@ -184,7 +183,7 @@ def _mpmath_normalize(sign: int, man: mpz, exp: int, bc: int, prec: int, rnd: st
 def _mpmath_create(man: SupportsIndex, exp: int, prec: int = 0, rnd: str = "f", /) -> tuple:
     """The same for a mantissa with a sign. If prec is 0, nothing is rounded."""
     cdef Operand operand
-    _keep_alive = read_index(man, &operand)
+    _keep_alive = read_integer(man, &operand)
     cdef View x = magnitude(operand.view)
     cdef bint negative = operand.view.size < 0
     cdef int64_t bits = linear.bit_length(x.limbs, x.size)

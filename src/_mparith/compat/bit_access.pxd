@@ -1,35 +1,47 @@
 """Single bits of a number, as if in two's complement of unlimited width."""
-from cpython.long cimport PyLong_CheckExact
+from libc.string cimport memset
 
 from _mparith.bits.word cimport limb, trailing_zeros
-from _mparith.integer.arithmetic cimport add
-from _mparith.integer.bitwise cimport shift_left_by
-from _mparith.integer.layout cimport (
-    Kind, View, int_digits, int_length, int_negative, length, view_of,
-)
-from _mparith.integer.pyint cimport Operand, read_index
-from _mparith.integer.storage cimport from_view
-from _mparith.limbs.linear cimport low_zero_bits
+from _mparith.compat.operands cimport as_count, mpz_kind
+from _mparith.integer.layout cimport View, length, limbs_of
+from _mparith.integer.settings cimport require_bits
+from _mparith.integer.storage cimport allocate, finish, from_view
+from _mparith.limbs.linear cimport add_1, sub_1
+from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, copy_bytes, next_piece, pace
 
 
-cdef inline limb as_count(object n) except? 12345:
-    # gmpy2 takes counts as C's unsigned long, and so raises OverflowError for a negative one.
-    cdef Operand operand
-    if PyLong_CheckExact(n) and int_length(n) == 1 and not int_negative(n):
-        return int_digits(n)[0]
-    _keep_alive = read_index(n, &operand)
-    if not 0 <= operand.view.size <= 1:
-        raise OverflowError("a count or a bit's position must be from 0 to 2**64 - 1")
-    return operand.view.limbs[0] if operand.view.size else 0
+cdef inline int fill(limb *z, Py_ssize_t n, bint with_ones) except -1:
+    cdef Py_ssize_t piece
+    while n > 0:
+        piece = next_piece(n, LIMBS_BETWEEN_PAUSES)
+        memset(z, -with_ones, piece * sizeof(limb))
+        z, n = z + piece, n - piece
+    return 0
 
 
-cdef inline object power_of_two(Kind *kind, limb n, bint negative):
-    cdef limb one = 1
-    return shift_left_by(kind, View(&one, -1 if negative else 1), min(n, <limb>1 << 61))
+cdef inline object widened(View x, Py_ssize_t n, Py_ssize_t room):
+    # An unfinished mpz whose first n limbs are abs(x). Needs length(x) <= n <= room.
+    z = allocate(mpz_kind, room)
+    copy_bytes(limbs_of(z), x.limbs, length(x) * sizeof(limb))
+    fill(limbs_of(z) + length(x), n - length(x), False)
+    return z
 
 
-cdef inline Py_ssize_t lowest_limb(View x) noexcept:
-    return low_zero_bits(x.limbs) >> 6 if x.size < 0 else 0
+cdef inline Py_ssize_t skip(const limb *x, Py_ssize_t i, Py_ssize_t n, limb word) except -1:
+    # The first index from i at which x[:n] differs from the word, or n. Needs i <= n.
+    cdef Py_ssize_t stop
+    while i < n and x[i] == word:
+        stop = i + next_piece(n - i, LIMBS_BETWEEN_PAUSES)
+        while i + 4 <= stop and not ((x[i] ^ word) | (x[i + 1] ^ word)
+                                     | (x[i + 2] ^ word) | (x[i + 3] ^ word)):
+            i += 4
+        while i < stop and x[i] == word:
+            i += 1
+    return i
+
+
+cdef inline Py_ssize_t lowest_limb(View x) except -1:
+    return skip(x.limbs, 0, length(x), 0) if x.size < 0 else 0
 
 
 cdef inline limb limb_at(View x, Py_ssize_t i, Py_ssize_t lowest) noexcept:
@@ -37,17 +49,27 @@ cdef inline limb limb_at(View x, Py_ssize_t i, Py_ssize_t lowest) noexcept:
     return word if x.size >= 0 else -word if i <= lowest else ~word
 
 
-cdef inline bint bit_at(View x, limb position) noexcept:
-    return limb_at(x, position >> 6, lowest_limb(x)) >> (position & 63) & 1
+cdef inline Py_ssize_t lowest_near(View x, Py_ssize_t i) except -1:
+    # Serves as lowest_limb(x) for limbs i and up, if limb i is not 0; and always for limb i.
+    if x.size >= 0 or i >= length(x) or i and x.limbs[i - 1]:
+        return 0
+    return skip(x.limbs, 0, i, 0)
 
 
-cdef inline bint find_bit(View x, limb *position, bint wanted) noexcept:
+cdef inline bint bit_at(View x, limb position) except -1:
+    return limb_at(x, position >> 6, lowest_near(x, position >> 6)) >> (position & 63) & 1
+
+
+cdef inline bint find_bit(View x, limb *position, bint wanted) except -1:
     # Move the position up to the first such bit, and return whether there is one.
-    cdef Py_ssize_t i = position[0] >> 6, lowest = lowest_limb(x)
+    cdef Py_ssize_t i = position[0] >> 6, n = length(x), lowest = lowest_near(x, i)
     cdef limb flip = <limb>wanted - 1
     cdef limb word = (limb_at(x, i, lowest) ^ flip) >> (position[0] & 63) << (position[0] & 63)
-    while not word and i < length(x):
-        i += 1
+    if not word and i < n:
+        if x.size < 0 and i == lowest and not x.limbs[i]:
+            i = lowest = skip(x.limbs, i, n, 0)
+        else:
+            i = skip(x.limbs, i + 1, n, ~flip if x.size < 0 else flip)
         word = limb_at(x, i, lowest) ^ flip
     if word:
         position[0] = 64 * <limb>i + trailing_zeros(word)
@@ -65,10 +87,19 @@ cdef enum Change:
     FLIP = 2
 
 
-cdef inline object change_bit(Kind *kind, View x, object n, Change change):
-    cdef limb position = as_count(n)
+cdef inline object change_bit(View x, limb position, Change change):
     cdef int bit = bit_at(x, position)
     if bit == change:
-        return from_view(kind, x)
-    step = power_of_two(kind, position, bit)
-    return add(kind, x, view_of(step))
+        return from_view(mpz_kind, x)
+    cdef Py_ssize_t i = position >> 6, n = max(length(x), i + 1) + 1
+    cdef limb carry = <limb>1 << (position & 63)
+    cdef limb *word
+    if i >= length(x):
+        require_bits(min(position, <limb>1 << 61) + 1)
+    z = widened(x, n, n)
+    while carry:
+        word = limbs_of(z) + i
+        carry = add_1(word, word, 1, carry) if bit == (x.size < 0) else sub_1(word, word, 1, carry)
+        pace(i)
+        i += 1
+    return finish(z, n, x.size < 0)

@@ -1,8 +1,10 @@
-"""What gmpy2 has that needs no speed of its own: random states, packing and its binary format."""
+"""What gmpy2 has that needs no speed of its own: random states and its binary formats."""
 
-import operator
 from typing import Any, SupportsIndex
 
+from _mparith.compat.binary import bit_mask
+from _mparith.compat.mutable import xmpz
+from _mparith.compat.operands import integer
 from _mparith.compat.types import mpq, mpz
 
 _INTEGER, _MUTABLE_INTEGER, _RATIONAL = 1, 2, 3
@@ -10,9 +12,10 @@ _NEGATIVE, _LONG_LENGTH = 2, 4
 
 
 def _count(n: SupportsIndex) -> int:
-    if operator.index(n) < 0:
+    count = int(integer(n))
+    if count < 0:
         raise OverflowError("a count of bits must not be negative")
-    return operator.index(n)
+    return count
 
 
 def random_state(seed: SupportsIndex = 0, /) -> Any:
@@ -23,7 +26,7 @@ def random_state(seed: SupportsIndex = 0, /) -> Any:
     """
     from _mparith.random.generator import default_rng
 
-    return default_rng(operator.index(seed))
+    return default_rng(int(integer(seed)))
 
 
 def _generator(state: object) -> Any:
@@ -40,7 +43,7 @@ def mpz_random(state: object, n: SupportsIndex, /) -> Any:
     >>> 0 <= mpz_random(random_state(), 10**30) < 10**30
     True
     """
-    return mpz(_generator(state).below(n))
+    return mpz(_generator(state).below(integer(n)))
 
 
 def mpz_urandomb(state: object, bit_count: SupportsIndex, /) -> Any:
@@ -62,57 +65,41 @@ def mpz_rrandomb(state: object, bit_count: SupportsIndex, /) -> Any:
     longest = max(left // generator.randint(1, 4), 1)
     value = mpz(0)
     while left > 0:
-        value ^= (mpz(1) << left) - 1
+        value ^= bit_mask(left)
         left -= generator.randint(1, longest)
     return value
-
-
-def pack(lst: list[Any], n: SupportsIndex, /) -> Any:
-    """Return the integer whose fields of n bits, lowest first, are the items of the list.
-
-    >>> pack([1, 2], 4)
-    mpz(33)
-    """
-    width = _count(n)
-    if not isinstance(lst, list):
-        raise TypeError(f"pack() takes a list, not {type(lst).__name__}")
-    fields = [mpz(operator.index(item)) for item in lst]
-    if any(field < 0 or field.bit_length() > width for field in fields):
-        raise TypeError(f"each item must be from 0 to 2**{width} - 1")
-    while len(fields) > 1:
-        pairs = zip(fields[::2], [*fields[1::2], 0], strict=False)
-        fields, width = [low | high << width for low, high in pairs], 2 * width
-    return fields[0] if fields else mpz(0)
-
-
-def unpack(x: SupportsIndex, n: SupportsIndex, /) -> list[Any]:
-    """Return the fields of n bits in x, lowest first.
-
-    >>> unpack(33, 4)
-    [mpz(1), mpz(2)]
-    """
-    value, width = mpz(operator.index(x)), _count(n)
-    if value < 0 or width == 0:
-        raise ValueError("unpack() needs x >= 0 and n > 0")
-    count = -(-len(value) // width)
-    fields = [value]
-    for level in reversed(range((count - 1).bit_length())):
-        shift = width << level
-        mask = (mpz(1) << shift) - 1
-        fields = [half for field in fields for half in (field & mask, field >> shift)]
-    return fields[:count]
 
 
 def _magnitude(x: Any) -> bytes:
     return bytes(abs(x).to_bytes((x.bit_length() + 7) // 8, "little"))
 
 
+def _signed(data: memoryview, negative: bool) -> Any:
+    value = mpz.from_bytes(data, "little")
+    return -value if negative else value
+
+
+def _fraction(data: bytes, start: int, length: int, negative: bool) -> Any:
+    parts = memoryview(data)[start:]
+    bottom = _signed(parts[length:], False)
+    if not bottom:
+        raise ValueError("damaged mpq: it has no denominator")
+    return mpq(_signed(parts[:length], negative), bottom)
+
+
+def _check_bytes(data: object, name: str) -> None:
+    if not isinstance(data, bytes):
+        raise TypeError(f"{name}() takes bytes, not {type(data).__name__}")
+
+
 def to_binary(x: object, /) -> bytes:
-    """Return an mpz or an mpq in gmpy2's portable format.
+    """Return an mpz, an xmpz or an mpq in gmpy2's portable format.
 
     >>> to_binary(mpz(-258)).hex()
     '01020201'
     """
+    if isinstance(x, xmpz):
+        return bytes([_MUTABLE_INTEGER]) + to_binary(mpz(x))[1:]
     if not isinstance(x, mpz | mpq):
         raise TypeError(f"to_binary() takes an mpz or an mpq, not {type(x).__name__}")
     flags, top = _NEGATIVE if x < 0 else int(x > 0), _magnitude(x.numerator)
@@ -124,23 +111,41 @@ def to_binary(x: object, /) -> bytes:
 
 
 def from_binary(data: bytes, /) -> Any:
-    """Return the mpz or mpq that to_binary, ours or gmpy2's, gave these bytes for.
+    """Return the number that to_binary, ours or gmpy2's, gave these bytes for.
 
     >>> from_binary(to_binary(mpq(-2, 3)))
     mpq(-2,3)
     """
-    if not isinstance(data, bytes):
-        raise TypeError(f"from_binary() takes bytes, not {type(data).__name__}")
+    _check_bytes(data, "from_binary")
     if len(data) < 2 or data[0] not in (_INTEGER, _MUTABLE_INTEGER, _RATIONAL):
         raise ValueError("these bytes hold no mpz or mpq, and mparith has no mpfr or mpc")
     sign = -1 if data[1] & _NEGATIVE else 1 if data[1] else 0
     if data[0] != _RATIONAL:
-        return sign * mpz.from_bytes(data[2:], "little")
+        value = _signed(memoryview(data)[2:], sign < 0) if sign else mpz(0)
+        return xmpz(value) if data[0] == _MUTABLE_INTEGER else value
     if not sign:
         return mpq(0)
     start = 10 if data[1] & _LONG_LENGTH else 6
-    middle = start + int.from_bytes(data[2:start], "little")
-    bottom = mpz.from_bytes(data[middle:], "little")
-    if not bottom:
-        raise ValueError("damaged mpq: it has no denominator")
-    return mpq(sign * mpz.from_bytes(data[start:middle], "little"), bottom)
+    return _fraction(data, start, int.from_bytes(data[2:start], "little"), sign < 0)
+
+
+def mpz_from_old_binary(data: bytes, /) -> Any:
+    """Return an integer in the format of gmpy 1: lowest byte first, then 255 if it is negative.
+
+    >>> mpz_from_old_binary(bytes([2, 1, 255]))
+    mpz(-258)
+    """
+    _check_bytes(data, "mpz_from_old_binary")
+    negative = data.endswith(b"\xff")
+    return _signed(memoryview(data)[: len(data) - negative], negative)
+
+
+def mpq_from_old_binary(data: bytes, /) -> Any:
+    """Return a fraction in the format of gmpy 1.
+
+    >>> mpq_from_old_binary(bytes([1, 0, 0, 128, 2, 3]))
+    mpq(-2,3)
+    """
+    _check_bytes(data, "mpq_from_old_binary")
+    negative, length = divmod(int.from_bytes(data[:4], "little"), 2**31)
+    return _fraction(data, 4, length, bool(negative))

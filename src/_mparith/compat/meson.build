@@ -1,6 +1,8 @@
-py.install_sources('__init__.py', 'extras.py', 'text.py', subdir: '_mparith/compat')
+py.install_sources('__init__.py', 'contexts.py', 'conventions.py', 'extras.py', 'metadata.py',
+                   subdir: '_mparith/compat')
 
-foreach name : ['arithmetic', 'binary', 'ntheory', 'pseudoprimes', 'types']
+foreach name : ['arithmetic', 'binary', 'fields', 'mutable', 'ntheory', 'operands', 'operators',
+                'pseudoprimes', 'text', 'types']
   py.extension_module(name, name + '.pyx', subdir: '_mparith/compat', install: true,
                       include_directories: headers)
 endforeach

@@ -1,12 +1,17 @@
 """Number theory under gmpy2's names, with its result types and its exceptions."""
-from _mparith.bits.word cimport limb, word_bits
-from _mparith.compat.bit_access cimport as_count
-from _mparith.compat.types cimport adopted, as_mpz, mpz_kind
+from libc.math cimport log2
+from libc.stdint cimport int64_t
+
+from _mparith.bits.word cimport limb
+from _mparith.compat.operands cimport (
+    adopted, as_count, as_mpz, integer_of, mpz_kind, read_integer, with_room,
+)
 from _mparith.integer.layout cimport magnitude, view_of
 from _mparith.integer.powers cimport inverse, power_mod
-from _mparith.integer.pyint cimport Operand, read_index
-from _mparith.integer.settings cimport check_limit
+from _mparith.integer.pyint cimport Operand
+from _mparith.integer.settings cimport require_bits
 from _mparith.ntheory.divisors cimport gcd_of
+from _mparith.pauses cimport pace_objects
 
 from _mparith.ntheory import counting, divisors, primes, roots, symbols, totals
 from _mparith.ntheory.modulus import Modulus
@@ -18,6 +23,15 @@ cdef object core_gcd = divisors.gcd, core_gcdext = divisors.gcdext, core_lcm = d
 cdef object core_divexact = divisors.divexact, core_remove = divisors.remove
 cdef object core_factorial = counting.factorial, core_comb = counting.comb
 cdef object core_fib = counting.fib, core_lucas = counting.lucas, core_kronecker = symbols.kronecker
+cdef object core_is_square = roots.is_square, core_is_power = roots.is_power
+
+
+cdef list integers(object items):
+    cdef list values = []
+    for item in items:
+        values.append(integer_of(item))
+        pace_objects(len(values))
+    return values
 
 
 def gcd(a: SupportsIndex = 0, b: SupportsIndex = 0, /, *more: SupportsIndex) -> mpz:
@@ -28,8 +42,8 @@ def gcd(a: SupportsIndex = 0, b: SupportsIndex = 0, /, *more: SupportsIndex) -> 
     """
     cdef Operand x, y
     if more:
-        return adopted(core_gcd(a, b, *more))
-    _keep_a, _keep_b = read_index(a, &x), read_index(b, &y)
+        return adopted(core_gcd(*integers((a, b) + more)))
+    _keep_a, _keep_b = read_integer(a, &x), read_integer(b, &y)
     return adopted(gcd_of(x.view, y.view))
 
 
@@ -39,7 +53,9 @@ def lcm(a: SupportsIndex = 1, b: SupportsIndex = 1, /, *more: SupportsIndex) -> 
     >>> lcm(12, -18)
     mpz(36)
     """
-    return adopted(core_lcm(a, b, *more) if more else core_lcm(a, b))
+    if more:
+        return adopted(core_lcm(*integers((a, b) + more)))
+    return adopted(core_lcm(integer_of(a), integer_of(b)))
 
 
 def gcdext(a: SupportsIndex, b: SupportsIndex, /) -> tuple[mpz, mpz, mpz]:
@@ -48,7 +64,7 @@ def gcdext(a: SupportsIndex, b: SupportsIndex, /) -> tuple[mpz, mpz, mpz]:
     >>> gcdext(240, 46)
     (mpz(2), mpz(-9), mpz(47))
     """
-    g, s, t = core_gcdext(a, b)
+    g, s, t = core_gcdext(integer_of(a), integer_of(b))
     return adopted(g), adopted(s), adopted(t)
 
 
@@ -58,7 +74,7 @@ def divexact(x: SupportsIndex, y: SupportsIndex, /) -> mpz:
     >>> divexact(42, -6)
     mpz(-7)
     """
-    return adopted(core_divexact(x, y))
+    return adopted(core_divexact(integer_of(x), integer_of(y)))
 
 
 def remove(x: SupportsIndex, f: SupportsIndex, /) -> tuple[mpz, int]:
@@ -83,13 +99,14 @@ def powmod(x: SupportsIndex, y: SupportsIndex, m: SupportsIndex, /) -> mpz:
     mpz(5)
     """
     cdef Operand base, exponent, modulus
-    _keep_x, _keep_y = read_index(x, &base), read_index(y, &exponent)
-    _keep_m = read_index(m, &modulus)
+    _keep_x, _keep_y = read_integer(x, &base), read_integer(y, &exponent)
+    _keep_m = read_integer(m, &modulus)
     return power_mod(mpz_kind, base.view, exponent.view, modulus.view)
 
 
 cdef list many_powers(object bases, object exponents, object m):
-    if as_mpz(m) <= 0:
+    m = as_mpz(m)
+    if m <= 0:
         raise ValueError("the modulus must be positive")
     return [as_mpz(power) for power in Modulus(m).pow_many(bases, exponents)]
 
@@ -101,7 +118,7 @@ def powmod_base_list(base_lst: Iterable[SupportsIndex], exp: SupportsIndex,
     >>> powmod_base_list([2, 3], 5, 7)
     [mpz(4), mpz(5)]
     """
-    return many_powers(list(base_lst), as_mpz(exp), mod)
+    return many_powers(integers(base_lst), as_mpz(exp), mod)
 
 
 def powmod_exp_list(base: SupportsIndex, exp_lst: Iterable[SupportsIndex],
@@ -111,7 +128,7 @@ def powmod_exp_list(base: SupportsIndex, exp_lst: Iterable[SupportsIndex],
     >>> powmod_exp_list(2, [3, -1], 7)
     [mpz(1), mpz(4)]
     """
-    return many_powers(as_mpz(base), list(exp_lst), mod)
+    return many_powers(as_mpz(base), integers(exp_lst), mod)
 
 
 def invert(x: SupportsIndex, m: SupportsIndex, /) -> mpz:
@@ -121,13 +138,17 @@ def invert(x: SupportsIndex, m: SupportsIndex, /) -> mpz:
     mpz(5)
     """
     cdef Operand value, modulus
-    _keep_x, _keep_m = read_index(x, &value), read_index(m, &modulus)
+    _keep_x, _keep_m = read_integer(x, &value), read_integer(m, &modulus)
     if modulus.view.size:
         try:
             return inverse(mpz_kind, value.view, magnitude(modulus.view))
         except ValueError:
             pass
     raise ZeroDivisionError("there is no inverse for this modulus")
+
+
+def _product_modulo(a: mpz, b: mpz, m: mpz) -> mpz:
+    return a * b % m
 
 
 def divm(a: SupportsIndex, b: SupportsIndex, m: SupportsIndex, /) -> mpz:
@@ -138,8 +159,9 @@ def divm(a: SupportsIndex, b: SupportsIndex, m: SupportsIndex, /) -> mpz:
     """
     a, b, m = as_mpz(a), as_mpz(b), abs(as_mpz(m))
     shared = gcd(a, b, m)
-    a, b, m = a // shared, b // shared, m // shared
-    return a * invert(b, m) % m
+    if shared != 1:
+        a, b, m = a // shared, b // shared, m // shared
+    return with_room(_product_modulo, (a, invert(b, m), m))
 
 
 def isqrt(x: SupportsIndex, /) -> mpz:
@@ -148,7 +170,7 @@ def isqrt(x: SupportsIndex, /) -> mpz:
     >>> isqrt(200)
     mpz(14)
     """
-    return adopted(core_isqrt(x))
+    return adopted(core_isqrt(integer_of(x)))
 
 
 def isqrt_rem(x: SupportsIndex, /) -> tuple[mpz, mpz]:
@@ -157,7 +179,7 @@ def isqrt_rem(x: SupportsIndex, /) -> tuple[mpz, mpz]:
     >>> isqrt_rem(200)
     (mpz(14), mpz(4))
     """
-    root, rest = core_isqrt_rem(x)
+    root, rest = core_isqrt_rem(integer_of(x))
     return adopted(root), adopted(rest)
 
 
@@ -170,7 +192,7 @@ def iroot(x: SupportsIndex, n: SupportsIndex, /) -> tuple[mpz, bool]:
     x = as_mpz(x)
     if view_of(x).size < 0:
         raise ValueError("the radicand must not be negative")
-    root, exact = core_iroot(x, n)
+    root, exact = core_iroot(x, integer_of(n))
     return adopted(root), exact
 
 
@@ -180,8 +202,11 @@ def iroot_rem(x: SupportsIndex, n: SupportsIndex, /) -> tuple[mpz, mpz]:
     >>> iroot_rem(1001, 3)
     (mpz(10), mpz(1))
     """
-    root = iroot(x, n)[0]
-    return root, as_mpz(x) - root ** as_mpz(n)
+    x, n = as_mpz(x), as_mpz(n)
+    if n == 2 and view_of(x).size >= 0:
+        return isqrt_rem(x)
+    root, exact = iroot(x, n)
+    return root, as_mpz(0) if exact else x - root**n
 
 
 def jacobi(x: SupportsIndex, y: SupportsIndex, /) -> int:
@@ -193,7 +218,7 @@ def jacobi(x: SupportsIndex, y: SupportsIndex, /) -> int:
     y = as_mpz(y)
     if not view_of(y).limbs[0] & 1:
         raise ValueError("the Jacobi symbol needs an odd y")
-    return core_kronecker(x, y)
+    return core_kronecker(integer_of(x), y)
 
 
 def legendre(x: SupportsIndex, y: SupportsIndex, /) -> int:
@@ -202,7 +227,34 @@ def legendre(x: SupportsIndex, y: SupportsIndex, /) -> int:
     >>> legendre(2, 7)
     1
     """
-    return symbols.jacobi(x, y)
+    return symbols.jacobi(integer_of(x), integer_of(y))
+
+
+def kronecker(x: SupportsIndex, y: SupportsIndex, /) -> int:
+    """Return the Kronecker symbol (x | y).
+
+    >>> kronecker(5, 6)
+    1
+    """
+    return core_kronecker(integer_of(x), integer_of(y))
+
+
+def is_square(x: SupportsIndex, /) -> bool:
+    """Return whether x is a square.
+
+    >>> is_square(49)
+    True
+    """
+    return core_is_square(integer_of(x))
+
+
+def is_power(x: SupportsIndex, /) -> bool:
+    """Return whether x is a square or a higher power.
+
+    >>> is_power(-27)
+    True
+    """
+    return core_is_power(integer_of(x))
 
 
 def is_prime(x: SupportsIndex, n: SupportsIndex = 25, /) -> bool:
@@ -229,7 +281,7 @@ def next_prime(x: SupportsIndex, /) -> mpz:
     >>> next_prime(100)
     mpz(101)
     """
-    return adopted(primes.next_prime(x))
+    return adopted(primes.next_prime(integer_of(x)))
 
 
 def prev_prime(x: SupportsIndex, /) -> mpz:
@@ -238,7 +290,7 @@ def prev_prime(x: SupportsIndex, /) -> mpz:
     >>> prev_prime(100)
     mpz(97)
     """
-    return adopted(primes.prev_prime(x))
+    return adopted(primes.prev_prime(integer_of(x)))
 
 
 def fac(n: SupportsIndex, /) -> mpz:
@@ -250,6 +302,16 @@ def fac(n: SupportsIndex, /) -> mpz:
     return adopted(core_factorial(as_count(n)))
 
 
+cdef int check_multi_fac(limb top, limb step) except -1:
+    # There are at least top // step terms, and the geometric mean of those is over top / e.
+    cdef double bits = (top // step) * (log2(top) - 1.4427) * (1 - 2.0 ** -40) if top > step else 0
+    return require_bits(<int64_t>min(max(bits, 0), 2.0 ** 61))
+
+
+def _odd_double_fac(n: int, half: int) -> mpz:
+    return adopted(counting.perm(n, half + 1) >> half)
+
+
 def double_fac(n: SupportsIndex, /) -> mpz:
     """Return n * (n - 2) * (n - 4) and so on, over the positive terms.
 
@@ -257,8 +319,9 @@ def double_fac(n: SupportsIndex, /) -> mpz:
     mpz(105)
     """
     cdef limb count = as_count(n), half = count >> 1
+    check_multi_fac(count, 2)
     if count & 1:
-        return adopted(counting.perm(count, half + 1) >> half)
+        return with_room(_odd_double_fac, (count, half))
     return adopted(core_factorial(half) << half)
 
 
@@ -271,7 +334,7 @@ def multi_fac(n: SupportsIndex, m: SupportsIndex, /) -> mpz:
     cdef limb top = as_count(n), step = as_count(m) or max(top, <limb>1)
     if step <= 2:
         return fac(top) if step == 1 else double_fac(top)
-    check_limit(<object>(top // step) * max(word_bits(top) - 3, 0))  # Terms average over top / e.
+    check_multi_fac(top, step)
     return adopted(totals.prod(range(top, 0, -<object>step)))
 
 
@@ -293,7 +356,7 @@ def comb(n: SupportsIndex, k: SupportsIndex, /) -> mpz:
     n, k = as_mpz(n), as_count(k)
     if view_of(n).size >= 0:
         return adopted(core_comb(n, k))
-    return adopted(core_comb(k - n - 1, k) * (-1 if k & 1 else 1))
+    return adopted(-core_comb(k - n - 1, k) if k & 1 else core_comb(k - n - 1, k))
 
 
 def fib(n: SupportsIndex, /) -> mpz:

@@ -9,7 +9,7 @@ R. Baillie and S. Wagstaff, "Lucas Pseudoprimes", Math. Comp. 35, 1980.
 from cpython.exc cimport PyErr_CheckSignals
 
 from _mparith.compat.bit_access cimport bit_at
-from _mparith.compat.types cimport as_mpz
+from _mparith.compat.operands cimport as_mpz, with_room
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport View, view_of
 from _mparith.integer.settings cimport check_limit
@@ -17,7 +17,7 @@ from _mparith.limbs.primality cimport lucas_test
 from _mparith.ntheory.divisors cimport gcd_of
 from _mparith.ntheory.primes cimport is_prime_view
 
-from _mparith.ntheory.roots import is_square
+from _mparith.ntheory.roots import is_square, isqrt, log
 from _mparith.ntheory.symbols import jacobi
 
 
@@ -62,18 +62,43 @@ cdef object discriminant(object p, object q):
     return d
 
 
-cdef Sequence sequence(object p, object q, object k, object n):
-    p, q, k = as_mpz(p), as_mpz(q), as_mpz(k)
+def _check_discriminant(p: mpz, q: mpz) -> None:
     discriminant(p, q)
+
+
+def _term(p: mpz, q: mpz, k: mpz, n: mpz | None, of_v: bool) -> mpz:
+    cdef Sequence terms = Sequence(p, q, k, n)
+    return terms.v() if of_v else terms.u
+
+
+def _least_bits(p: mpz, q: mpz, k: mpz, of_v: bool) -> int:
+    # A lower bound on a term's length, or -1 if the term is 0.
+    d, square = discriminant(p, q), p * p
+    # Where the ratio of the roots of x*x - p*x + q is a root of unity, terms vanish in turn.
+    period = 2 if not p else 3 if square == q else 4 if square == 2 * q else 6 * (square == 3 * q)
+    if period and 2 * (k % period) == period * of_v:
+        return -1
+    if k < 64:
+        return 0
+    # Real roots make a term at least half the larger to the power k - 2. Others have the size
+    # sqrt(q), and a margin covers how near their powers come to cancelling.
+    growth = log(abs(q), 2) / 2 if d < 0 or not p else log((abs(p) << 32) + isqrt(d << 64), 2) - 33
+    return max((int(k) - 64) * int(growth * 2**20) // 2**20 - 64, 0)
+
+
+cdef object term(object p, object q, object k, object n, bint of_v):
+    p, q, k = as_mpz(p), as_mpz(q), as_mpz(k)
+    with_room(_check_discriminant, (p, q))
     if k < 0:
         raise ValueError("the index must not be negative")
     if n is None:
-        # Unless the sequence repeats, its terms grow by half a bit a step, and like sqrt(q)**k.
-        if abs(p) > 1 or abs(q) > 1 or p and q == -1:
-            check_limit(int(k // 2 * max(q.bit_length() - 1, 1)) - 64)
+        bits = with_room(_least_bits, (p, q, k, of_v))
+        if bits < 0:
+            return as_mpz(0)
+        check_limit(bits)
     elif n <= 0:
         raise ValueError("the modulus must be positive")
-    return Sequence(p, q, k, n)
+    return with_room(_term, (p, q, k, n, of_v))
 
 
 def lucasu(p: SupportsIndex, q: SupportsIndex, k: SupportsIndex, /) -> mpz:
@@ -82,7 +107,7 @@ def lucasu(p: SupportsIndex, q: SupportsIndex, k: SupportsIndex, /) -> mpz:
     >>> lucasu(1, -1, 10)
     mpz(55)
     """
-    return sequence(p, q, k, None).u
+    return term(p, q, k, None, False)
 
 
 def lucasu_mod(p: SupportsIndex, q: SupportsIndex, k: SupportsIndex, n: SupportsIndex, /) -> mpz:
@@ -91,7 +116,7 @@ def lucasu_mod(p: SupportsIndex, q: SupportsIndex, k: SupportsIndex, n: Supports
     >>> lucasu_mod(1, -1, 10, 7)
     mpz(6)
     """
-    return sequence(p, q, k, as_mpz(n)).u
+    return term(p, q, k, as_mpz(n), False)
 
 
 def lucasv(p: SupportsIndex, q: SupportsIndex, k: SupportsIndex, /) -> mpz:
@@ -100,7 +125,7 @@ def lucasv(p: SupportsIndex, q: SupportsIndex, k: SupportsIndex, /) -> mpz:
     >>> lucasv(1, -1, 10)
     mpz(123)
     """
-    return sequence(p, q, k, None).v()
+    return term(p, q, k, None, True)
 
 
 def lucasv_mod(p: SupportsIndex, q: SupportsIndex, k: SupportsIndex, n: SupportsIndex, /) -> mpz:
@@ -109,7 +134,7 @@ def lucasv_mod(p: SupportsIndex, q: SupportsIndex, k: SupportsIndex, n: Supports
     >>> lucasv_mod(1, -1, 10, 7)
     mpz(4)
     """
-    return sequence(p, q, k, as_mpz(n)).v()
+    return term(p, q, k, as_mpz(n), True)
 
 
 cdef bint is_trivial(object n) except -1:
@@ -166,7 +191,7 @@ def is_strong_prp(n: SupportsIndex, a: SupportsIndex, /) -> bool:
     for _ in range(twos):
         if power == minus_one:
             return True
-        power = power * power % n
+        power = pow(power, 2, n)
         PyErr_CheckSignals()
     return False
 
@@ -178,10 +203,10 @@ def is_fibonacci_prp(n: SupportsIndex, p: SupportsIndex, q: SupportsIndex, /) ->
     True
     """
     n, p, q = as_mpz(n), as_mpz(p), as_mpz(q)
-    discriminant(p, q)
+    with_room(_check_discriminant, (p, q))
     if p <= 0 or abs(q) != 1:
         raise ValueError("p must be positive, and q must be 1 or -1")
-    return n == 2 if is_trivial(n) else Sequence(p, q, n, n).v() == p % n
+    return n == 2 if is_trivial(n) else term(p, q, n, n, True) == p % n
 
 
 cdef enum Strength:
@@ -191,6 +216,10 @@ cdef enum Strength:
 
 
 cdef bint passes_lucas(object n, object p, object q, Strength strength) except -1:
+    return with_room(_passes_lucas, (n, p, q, strength))
+
+
+def _passes_lucas(n: mpz, p: mpz, q: mpz, Strength strength) -> bool:
     d = discriminant(p, q)
     if is_trivial(n):
         return n == 2

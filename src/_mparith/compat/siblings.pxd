@@ -31,6 +31,11 @@ cdef extern from "cpython.h":
     object member_for(Lineage *cls, object member)
 
 
+cdef inline object inherited(type cls, str name):
+    # The base's member, for a sibling that overrides it.
+    return member_for(<Lineage *>cls, vars(cls.__base__)[name])
+
+
 cdef inline int make_sibling(type cls) except -1:
     cdef Lineage *lineage = <Lineage *>cls
     for name, member in vars(cls.__base__).items():

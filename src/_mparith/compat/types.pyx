@@ -1,26 +1,38 @@
+# cython: c_api_binop_methods=True
 """mpz and mpq: siblings of Integer and Rational, with gmpy2's constructors and methods."""
 cimport cython
 from cpython.long cimport PyLong_CheckExact
-from cpython.number cimport PyNumber_Index
+from cpython.object cimport PyObject
 from libc.math cimport log2
 from libc.stdint cimport int64_t
 
+cimport _mparith.compat.operands as operands
 from _mparith.bits.contract cimport likely
-from _mparith.compat.bit_access cimport CLEAR, FLIP, SET, as_count, bit_at, change_bit, scan
-from _mparith.compat.siblings cimport make_sibling
+from _mparith.bits.word cimport limb
+from _mparith.compat.bit_access cimport CLEAR, FLIP, SET, bit_at, change_bit, scan
+from _mparith.compat.fields cimport subscript
+from _mparith.compat.operands cimport (
+    as_count, as_mpz, integer_of, mpq_family, mpz_from_hook, mpz_kind, unwrapped, with_room,
+)
+from _mparith.compat.operators cimport (
+    compare, divide_integers, operate, raise_to, rounded_in_context, shift_left,
+)
+from _mparith.compat.siblings cimport inherited, make_sibling
+from _mparith.compat.text cimport digits_of, parse_integer, parse_rational, read_base
 from _mparith.integer.kinds cimport make_kind
-from _mparith.integer.layout cimport length, limbs_of
-from _mparith.integer.operators cimport Slots
+from _mparith.integer.layout cimport (
+    Kind, View, int_length, int_negative, length, limbs_of, type_of, view_of,
+)
+from _mparith.integer.operators cimport PyNumberMethods, Slots
 from _mparith.integer.pyint cimport from_int
 from _mparith.integer.storage cimport from_word, integer_kind
 from _mparith.integer.text cimport from_text, to_text
 from _mparith.limbs.linear cimport bit_length
 from _mparith.ntheory.rational cimport call_slot as call_rational, construct, make_family
-from _mparith.ntheory.ratios cimport bottom_of, top_of
+from _mparith.ntheory.ratios cimport bottom_of, is_one, ratio_of, top_of
 
 import numbers
 
-from _mparith.compat import text
 from _mparith.ntheory.primes import is_prime
 from _mparith.ntheory.roots import is_power, is_square
 
@@ -41,6 +53,22 @@ cdef extern from "Python.h":
     object PyObject_Vectorcall(object function, PyObject *const *arguments, size_t count,
                                PyObject *names)
     object PyVectorcall_Call(object function, object arguments, PyObject *keywords)
+
+# The slots of Integer and of Rational, which do the work.
+cdef Slots *whole = <Slots *>Integer
+cdef Slots *ratio = <Slots *>Rational
+cdef PyNumberMethods of_whole = whole.tp_as_number[0], of_ratio = ratio.tp_as_number[0]
+
+
+cdef inline bint is_short_natural(object n) noexcept:
+    return PyLong_CheckExact(n) and int_length(n) <= 1 and not int_negative(n)
+
+
+cdef bint low_bits_differ(View x, View y, View m) noexcept:
+    # Whether x - y is seen at a glance not to have m's low zeros. Needs m != 0.
+    cdef limb a = x.limbs[0] if x.size >= 0 else -x.limbs[0]
+    cdef limb b = y.limbs[0] if y.size >= 0 else -y.limbs[0]
+    return (a - b) & (m.limbs[0] - 1) & ~m.limbs[0] != 0
 
 
 cdef inline int64_t bits_in(object x) noexcept:
@@ -65,15 +93,68 @@ mpz(256)
         return max(bits_in(self), 1)
 
     def __getitem__(self, index):
-        if isinstance(index, slice):
-            positions = reversed(range(*index.indices(len(self))))
-            return mpz("0" + "".join(["01"[bit_at(view_of(self), i)] for i in positions]), 2)
-        index = PyNumber_Index(index)
-        if index < 0:
-            index += len(self)
-            if index < 0:
-                return int(view_of(self).size < 0)
-        return <int>bit_at(view_of(self), as_count(index))
+        return subscript(view_of(self), index)
+
+    def __add__(a, b):
+        return operate(of_whole.nb_add, "add", a, b)
+
+    def __sub__(a, b):
+        return operate(of_whole.nb_subtract, "sub", a, b)
+
+    def __mul__(a, b):
+        return operate(of_whole.nb_multiply, "mul", a, b)
+
+    def __floordiv__(a, b):
+        return operate(of_whole.nb_floor_divide, "floordiv", a, b)
+
+    def __mod__(a, b):
+        return operate(of_whole.nb_remainder, "mod", a, b)
+
+    def __divmod__(a, b):
+        return operate(of_whole.nb_divmod, "divmod", a, b)
+
+    def __and__(a, b):
+        return operate(of_whole.nb_and, "and_", a, b)
+
+    def __or__(a, b):
+        return operate(of_whole.nb_or, "or_", a, b)
+
+    def __xor__(a, b):
+        return operate(of_whole.nb_xor, "xor", a, b)
+
+    def __rshift__(a, b):
+        return operate(of_whole.nb_rshift, "rshift", a, b)
+
+    def __lshift__(a, b):
+        if likely(is_short_natural(b)):
+            return of_whole.nb_lshift(a, b)
+        return shift_left(of_whole.nb_lshift, a, b)
+
+    def __truediv__(a, b):
+        return divide_integers(of_whole.nb_true_divide, a, b)
+
+    def __pow__(a, b, modulus):
+        if likely(modulus is None and is_short_natural(b)):
+            return of_whole.nb_power(a, b, None)
+        return raise_to(of_whole.nb_power, a, b, modulus)
+
+    def __richcmp__(self, other, int relation):
+        return compare(whole.tp_richcompare, self, other, relation)
+
+    def __hash__(self):
+        return whole.tp_hash(self)
+
+    def __round__(self, ndigits: SupportsIndex | None = None, /) -> mpz:
+        places = None if ndigits is None else integer_of(ndigits)
+        return rounded_in_context(self, round_whole(self, places), places)
+
+    def __array__(self, dtype: object = None, copy: bool | None = None) -> numpy.ndarray:
+        import numpy
+        if dtype is not None and numpy.dtype(dtype) != object:
+            return numpy.array(int(self), dtype)
+        array = numpy.empty((), object)
+        array.fill(self)
+        return array
 
     def digits(self, base: SupportsIndex = 10, /) -> str:
         """Return the digits in a base from 2 to 62. A base from -2 to -36 gives upper case.
@@ -81,8 +162,7 @@ mpz(256)
         >>> mpz(255).digits(16), mpz(255).digits(-16), mpz(255).digits(62)
         ('ff', 'FF', '47')
         """
-        base = PyNumber_Index(base)
-        return to_text(view_of(self), base) if 2 <= base <= 36 else text.rare_digits(self, base)
+        return digits_of(view_of(self), read_base(base, True), False)
 
     def num_digits(self, base: SupportsIndex = 10, /) -> int:
         """Return the number of digits. Unless the base is a power of 2, it may be 1 too many.
@@ -90,9 +170,7 @@ mpz(256)
         >>> mpz(12345).num_digits()
         5
         """
-        base = PyNumber_Index(base)
-        if not 2 <= base <= 62:
-            raise ValueError("base must be from 2 to 62")
+        base = read_base(base, False)
         if base & (base - 1) == 0:
             return -(-len(self) // (base.bit_length() - 1))
         return <int64_t>(bits_in(self) / log2(base) * (1 + 2.0 ** -50)) + 1
@@ -111,7 +189,7 @@ mpz(256)
         >>> mpz(1).bit_set(4)
         mpz(17)
         """
-        return change_bit(mpz_kind, view_of(self), n, SET)
+        return change_bit(view_of(self), as_count(n), SET)
 
     def bit_clear(self, n: SupportsIndex, /) -> mpz:
         """Return the value with bit n cleared.
@@ -119,7 +197,7 @@ mpz(256)
         >>> mpz(17).bit_clear(4)
         mpz(1)
         """
-        return change_bit(mpz_kind, view_of(self), n, CLEAR)
+        return change_bit(view_of(self), as_count(n), CLEAR)
 
     def bit_flip(self, n: SupportsIndex, /) -> mpz:
         """Return the value with bit n inverted.
@@ -127,7 +205,7 @@ mpz(256)
         >>> mpz(17).bit_flip(0)
         mpz(16)
         """
-        return change_bit(mpz_kind, view_of(self), n, FLIP)
+        return change_bit(view_of(self), as_count(n), FLIP)
 
     def bit_scan0(self, n: SupportsIndex = 0, /) -> int | None:
         """Return the position of the first 0 from bit n up, or None.
@@ -168,7 +246,9 @@ mpz(256)
         True
         """
         d = as_mpz(d)
-        return not (self % d if d else self)
+        if not d:
+            return not self
+        return not (low_bits_differ(view_of(self), view_of(ZERO), view_of(d)) or self % d)
 
     def is_congruent(self, y: SupportsIndex, m: SupportsIndex, /) -> bool:
         """Return whether the value and y differ by a multiple of m.
@@ -176,7 +256,12 @@ mpz(256)
         >>> mpz(12).is_congruent(2, 5)
         True
         """
-        return (self - as_mpz(y)).is_divisible(m)
+        y, m = as_mpz(y), as_mpz(m)
+        if not m:
+            return self == y
+        if low_bits_differ(view_of(self), view_of(y), view_of(m)):
+            return False
+        return with_room(_is_congruent, (self, y, m))
 
     def is_square(self) -> bool:
         """Return whether the value is a square.
@@ -251,13 +336,53 @@ mpq(2,3)
     def __repr__(self) -> str:
         return f"mpq({top_of(self)},{bottom_of(self)})"
 
+    def __add__(a, b):
+        return operate(of_ratio.nb_add, "add", a, b)
+
+    def __sub__(a, b):
+        return operate(of_ratio.nb_subtract, "sub", a, b)
+
+    def __mul__(a, b):
+        return operate(of_ratio.nb_multiply, "mul", a, b)
+
+    def __floordiv__(a, b):
+        return operate(of_ratio.nb_floor_divide, "floordiv", a, b)
+
+    def __mod__(a, b):
+        return operate(of_ratio.nb_remainder, "mod", a, b)
+
+    def __divmod__(a, b):
+        return operate(of_ratio.nb_divmod, "divmod", a, b)
+
+    def __truediv__(a, b):
+        return operate(of_ratio.nb_true_divide, "truediv", a, b)
+
+    def __pow__(a, b, modulus):
+        if likely(modulus is None and is_short_natural(b)):
+            return of_ratio.nb_power(a, b, None)
+        return raise_to(of_ratio.nb_power, a, b, modulus)
+
+    def __richcmp__(self, other, int relation):
+        return compare(ratio.tp_richcompare, self, other, relation)
+
+    def __hash__(self):
+        return ratio.tp_hash(self)
+
+    def __round__(self, ndigits: SupportsIndex | None = None, /) -> mpz | mpq:
+        places = None if ndigits is None else integer_of(ndigits)
+        return rounded_in_context(self, round_ratio(self, places), places)
+
     def digits(self, base: SupportsIndex = 10, /) -> str:
         """Return the fraction in a base from 2 to 62, with a prefix for 2, 8 and 16.
 
         >>> mpq(1, 255).digits(16)
         '0x1/0xff'
         """
-        return text.rational_digits(top_of(self), bottom_of(self), PyNumber_Index(base))
+        cdef int radix = read_base(base, True)
+        top = digits_of(ratio_of(self).top, radix, True)
+        if is_one(ratio_of(self).bottom):
+            return top
+        return f"{top}/{digits_of(ratio_of(self).bottom, radix, True)}"
 
     def as_integer_ratio(self) -> tuple[mpz, mpz]:
         """Return (numerator, denominator).
@@ -286,18 +411,26 @@ mpq(2,3)
         return bottom_of(self)
 
 
+def _is_congruent(x: mpz, y: mpz, m: mpz) -> bool:
+    return not (x - y) % m
+
+
 def _mpz(n: object = 0, /, base: object = None) -> mpz:
     if not isinstance(n, (str, bytes, bytearray)):
         if base is not None:
             raise TypeError("mpz() takes a base only with text")
-        return as_mpz((<object>integer_kind)(n))
-    base = 0 if base is None else PyNumber_Index(base)
+        if hasattr(type(n), "__index__") and type_of(n) != operands.xmpz_kind:
+            value = None
+        else:
+            value = mpz_from_hook(n)
+        return as_mpz((<object>integer_kind)(n) if value is None else value)
+    base = 0 if base is None else integer_of(base)
     if base == 0 or 2 <= base <= 36:
         try:
             return from_text(mpz_kind, n, base)
         except ValueError:
             pass  # gmpy2's grammar is wider than int's.
-    return as_mpz(text.parse_integer(n, base))
+    return parse_integer(n, base)
 
 
 cdef object call_mpz(object cls, PyObject *const *arguments, size_t count_and_flags,
@@ -317,7 +450,7 @@ def _mpq_from_text(n: object, /, base: SupportsIndex = 10) -> mpq:
             return construct(mpq_family, n, None)
         except ValueError:
             pass
-    return mpq(*text.parse_rational(n, PyNumber_Index(base)))
+    return parse_rational(n, integer_of(base))
 
 
 cdef object call_mpq(object cls, PyObject *const *arguments, size_t count_and_flags,
@@ -325,6 +458,11 @@ cdef object call_mpq(object cls, PyObject *const *arguments, size_t count_and_fl
     cdef Py_ssize_t count = PyVectorcall_NARGS(count_and_flags)
     if count and isinstance(<object>arguments[0], (str, bytes)):
         return PyObject_Vectorcall(_mpq_from_text, arguments, count, names)
+    if likely(count == 2 and not names):
+        top, bottom = unwrapped(<object>arguments[0]), unwrapped(<object>arguments[1])
+        return construct(mpq_family, top, bottom)
+    if count == 1 and not names:
+        return construct(mpq_family, unwrapped(<object>arguments[0]), None)
     return call_rational(cls, arguments, count, names)
 
 
@@ -333,14 +471,16 @@ cdef object new_by_calling(Slots *cls, object arguments, PyObject *keywords):
 
 
 make_kind(mpz, "mparith.compat.gmpy2.mpz")
-mpz_kind = <Kind *>mpz
+operands.mpz_kind = <Kind *>mpz
 (<Slots *>mpz).tp_new, (<Slots *>mpz).tp_vectorcall = new_by_calling, call_mpz
 # Its bits can be indexed, but it is no sequence: iterating over them would never end.
 (<Sequence *>mpz).tp_as_sequence = NULL
 
-mpq_family = make_family(mpq, "mparith.compat.gmpy2.mpq", mpz_kind)
+operands.mpq_family = make_family(mpq, "mparith.compat.gmpy2.mpq", mpz_kind)
 (<Slots *>mpq).tp_new, (<Slots *>mpq).tp_vectorcall = new_by_calling, call_mpq
 
+cdef object ZERO = mpz(0)
+cdef object round_whole = inherited(mpz, "__round__"), round_ratio = inherited(mpq, "__round__")
 make_sibling(mpz)
 make_sibling(mpq)
 numbers.Integral.register(mpz)
