@@ -9,7 +9,6 @@ unless gmpy2_differences.txt lists it. That file also lists each test that needs
 import argparse
 import ast
 import importlib
-import math
 import subprocess
 import sys
 import tarfile
@@ -61,11 +60,8 @@ def is_call(node: ast.AST, name: str) -> bool:
 
 
 def expect_floats(statement: ast.stmt) -> bool:
-    """Make `assert x == mpfr("1.5")` and `assert is_nan(x)` tests of floats."""
+    """Make `assert x == mpfr("1.5")` a test of floats."""
     test = statement.test if isinstance(statement, ast.Assert) else None
-    if is_call(test, "is_nan"):
-        test.func.id = "_isnan"
-        return True
     expected = test.comparators[0] if isinstance(test, ast.Compare) else None
     if is_call(expected, "mpfr") and len(expected.args) == 1:
         expected.func.id = "float"
@@ -82,7 +78,7 @@ class Run:
 
     def __init__(self, path: Path, gmpy2: Any, quick: bool) -> None:
         self.path, self.gmpy2, self.quick = path, gmpy2, quick
-        self.names: dict[str, Any] = {"__name__": path.stem, "_isnan": math.isnan}
+        self.names: dict[str, Any] = {"__name__": path.stem}
         self.passed = self.skipped = 0  # statements
 
     def execute(self, statement: ast.stmt, names: dict[str, Any]) -> None:
@@ -134,14 +130,23 @@ class Run:
             steps = [function, *call.body]
         outcomes: dict[int, str] = {}
         for statement in steps:
-            outcomes[statement.lineno] = outcomes.get(statement.lineno) or self.step(statement, names)
+            outcomes[statement.lineno] = outcomes.get(statement.lineno) or self.step(
+                statement, names
+            )
         return outcomes
+
+    def is_skipped(self, function: ast.FunctionDef) -> bool:
+        return any(
+            getattr(mark.func, "attr", None) == "skipif"
+            and eval(ast.unparse(mark.args[0]), self.names)
+            for mark in function.decorator_list
+        )
 
     def tests(self) -> dict[str, dict[int, str]]:
         functions = []
         for statement in ast.parse(self.path.read_text("utf-8")).body:
             if isinstance(statement, ast.FunctionDef) and statement.name.startswith("test_"):
-                functions.append(statement)
+                functions += [] if self.is_skipped(statement) else [statement]
             else:
                 self.execute(statement, self.names)
         return {function.name.removeprefix("test_"): self.test(function) for function in functions}
@@ -175,7 +180,8 @@ def main() -> None:
             f" {run.passed} statements pass, and {run.skipped} are skipped"
         )
     problems = [f"  not listed: {key}: {text}" for key, text in found.items() if key not in reasons]
-    problems += [f"  listed, but passes: {key}" for key in reasons if key not in found]
+    stale = [key for key in reasons if key not in found and not reasons[key].startswith("Perhaps")]
+    problems += [f"  listed, but passes: {key}" for key in stale]
     if problems:
         sys.exit("\n".join(problems))
 

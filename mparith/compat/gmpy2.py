@@ -136,6 +136,15 @@ from _mparith.compat.extras import (
     random_state,
     to_binary,
 )
+from _mparith.compat.predicates import (
+    is_finite,
+    is_infinite,
+    is_integer,
+    is_nan,
+    is_regular,
+    is_signed,
+    is_zero,
+)
 from mparith import __version__ as _mparith_version
 
 __all__ = [
@@ -203,17 +212,24 @@ __all__ = [
     "is_extra_strong_lucas_prp",
     "is_fermat_prp",
     "is_fibonacci_prp",
+    "is_finite",
+    "is_infinite",
+    "is_integer",
     "is_lucas_prp",
+    "is_nan",
     "is_odd",
     "is_power",
     "is_prime",
     "is_probab_prime",
+    "is_regular",
     "is_selfridge_prp",
+    "is_signed",
     "is_square",
     "is_strong_bpsw_prp",
     "is_strong_lucas_prp",
     "is_strong_prp",
     "is_strong_selfridge_prp",
+    "is_zero",
     "isqrt",
     "isqrt_rem",
     "jacobi",

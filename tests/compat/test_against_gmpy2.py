@@ -85,6 +85,26 @@ def test_functions_of_integers(a, b, c):
     same_methods("is_divisible", a, b)
 
 
+def test_sorts_of_number():
+    for x in (
+        0,
+        -5,
+        10**400,
+        Fraction(0),
+        Fraction(-1, 2),
+        -0.0,
+        2.0,
+        2.5,
+        math.inf,
+        math.nan,
+        "1",
+    ):
+        same("is_zero is_nan is_infinite is_finite is_regular is_integer is_signed", x)
+    for x in (-1.5, 2.0, math.inf):
+        same("sign", x)
+        same("cmp cmp_abs", 2, x)
+
+
 def test_small_cases():
     same("gcd lcm")
     for a, b in itertools.product(range(-7, 14), repeat=2):

@@ -29,8 +29,13 @@ NAMES = {"a": 2**999 + 12345, "p": 2**607 - 1}
     "call",
     [
         *("mpz('z' * 168, 62)", "mpz('9 ' * 302)", "mpq('1/' + 'z' * 168, 62)", "bit_mask(1001)"),
-        *("pack([0, 1], 1000)", "fma(a, 2, 0)", "fmms(a, a, a, a - 2)", "fma(mpq(1, a), mpq(1, 3), 0)"),
-        *("double_fac(301)", "lucasu(1, -1, 1443)", "mpz_from_old_binary(bytes([1] * 126))"),
+        *(
+            "pack([0, 1], 1000)",
+            "fma(a, 2, 0)",
+            "fmms(a, a, a, a - 2)",
+            "fma(mpq(1, a), mpq(1, 3), 0)",
+        ),
+        *("double_fac(295)", "lucasu(1, -1, 1443)", "mpz_from_old_binary(bytes([1] * 126))"),
     ],
 )
 def test_a_result_just_over_the_limit_is_refused(call):
@@ -44,9 +49,13 @@ def test_a_result_just_over_the_limit_is_refused(call):
         *("bit_mask(1000)", "xbit_mask(1000)", "f_mod_2exp(-1, 1000)", "c_mod_2exp(1, 1000)"),
         *("mpz('0' * 5000 + '7')", "mpz('0' * 5000 + 'z' * 167, 62)", "mpz(a).digits(62)"),
         *("pack([1] + [0] * 5000, 64)", "unpack(a, 999)", "unpack(a, 5000)", "bit_clear(-a, 1)"),
-        *("fmms(a, a, a, a - 1)", "fms(a, 2, a)", "fmms(mpq(1, a), mpq(1, 3), mpq(1, 3), mpq(1, a))"),
+        *(
+            "fmms(a, a, a, a - 1)",
+            "fms(a, 2, a)",
+            "fmms(mpq(1, a), mpq(1, 3), mpq(1, 3), mpq(1, a))",
+        ),
         *("is_congruent(a, -a, 3)", "divm(a - 2, a - 4, a)", "hamdist(-(2**1000 - 1), 1)"),
-        *("double_fac(295)", "multi_fac(400, 3)", "lucasu(1, -1, 1442)", "lucasv(3, 2, 999)"),
+        *("double_fac(293)", "multi_fac(400, 3)", "lucasu(1, -1, 1442)", "lucasv(3, 2, 999)"),
         *("lucasu_mod(3, 2, a, a)", "lucasv_mod(a, 1, 99, p)", "is_strong_prp(2**997 * 3 + 1, 5)"),
         *("is_lucas_prp(p, 1, -1)", "is_selfridge_prp(p)", "is_fibonacci_prp(p, 1, -1)"),
         *("lucasu(0, 2, 10**4)", "lucasv(2, 2, 10**4 + 2)", "lucasu(3, 3, 6000)"),

@@ -1,3 +1,4 @@
+import inspect
 import math
 import numbers
 import pickle
@@ -64,6 +65,12 @@ def test_every_name_is_one_of_gmpy2s():
     for name in ("mpz", "mpq", "xmpz"):
         theirs = {member for member in dir(getattr(gmpy2, name)) if not member.startswith("_")}
         assert theirs <= set(dir(getattr(ours, name)))
+
+
+def test_operators_are_methods_with_signatures():
+    for cls in (ours.mpz, ours.mpq, ours.xmpz):
+        assert (cls.__sub__(cls(5), 3), cls.__rsub__(cls(5), 3)) == (2, -2)
+        assert len(inspect.signature(cls.__sub__).parameters) == 2
 
 
 def test_floats_stand_for_mpfr():

@@ -20,7 +20,9 @@ slices = st.builds(slice, positions, positions, st.sampled_from([None, None, -1,
 
 
 def steps(names, *arguments):
-    return st.tuples(st.sampled_from([getattr(operator, name) for name in names.split()]), *arguments)
+    return st.tuples(
+        st.sampled_from([getattr(operator, name) for name in names.split()]), *arguments
+    )
 
 
 edits = st.one_of(
@@ -87,7 +89,7 @@ def test_a_failed_change_leaves_the_value():
             (operator.iadd, 2**999),
             (operator.ilshift, 1),
             (operator.setitem, 1000, 1),
-            (operator.setitem, slice(0, 2**70), -1),
+            (operator.setitem, slice(0, 2**63), -1),
             (xmpz.limbs_write, 2**60),
         ]:
             with pytest.raises(SizeLimitError):

@@ -6,19 +6,22 @@ from _mparith.compat.bit_access cimport fill, skip
 from _mparith.compat.operands cimport (
     as_count, as_mpz, mpq_family, mpz_kind, read_integer, unwrapped, with_room,
 )
+from _mparith.compat.text cimport count_digits
 from _mparith.integer.arithmetic cimport compare, divide_with_remainder, floor_divide, modulo
 from _mparith.integer.bitwise cimport shift_right_by
 from _mparith.integer.layout cimport (
     View, length, limbs_of, magnitude, negated, number_of, type_of, view_of,
 )
 from _mparith.integer.pyint cimport Operand
-from _mparith.integer.settings cimport require_bits
+from _mparith.integer.settings cimport may_exceed_limit, require_bits
 from _mparith.integer.storage cimport allocate, finish, from_view, from_word
 from _mparith.limbs.linear cimport bit_length, complement
 from _mparith.ntheory.rational cimport construct
 from _mparith.ntheory.ratios cimport bottom_of, top_of
 from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, copy_bytes, next_piece
 
+
+cdef object ZERO = as_mpz(0)
 
 cdef enum Rounding:
     FLOOR
@@ -281,14 +284,14 @@ def exact_value(x: Exact, /) -> mpz | mpq:
 
 
 cdef inline object comparable(object x):
-    return x if isinstance(x, float) else exact(x)
+    return x if type_of(x) == mpz_kind or isinstance(x, float) else exact(x)
 
 
 cdef inline int64_t bits_in(object x) noexcept:
     return bit_length(view_of(x).limbs, length(view_of(x)))
 
 
-def _sum_of_products(x: Exact, y: Exact, z: Exact, t: Exact | None, minus: bool) -> mpz | mpq:
+cdef object sum_of_products(object x, object y, object z, object t, bint minus):
     left, right = x * y, z if t is None else z * t
     return left - right if minus else left + right
 
@@ -298,13 +301,15 @@ cdef object fused(object x, object y, object z, object t, bint minus):
     cdef int64_t left, right, signs
     if type_of(x) == type_of(y) == type_of(z) == mpz_kind and (t is None or type_of(t) == mpz_kind):
         # A product has up to 1 bit less than these. Only terms of like size and unlike sign cancel.
-        left = bits_in(x) + bits_in(y) if x and y else 0
-        right = bits_in(z) + (1 if t is None else bits_in(t)) if z and (t is None or t) else 0
+        left, right = bits_in(x) + bits_in(y), bits_in(z) + (1 if t is None else bits_in(t))
+        if not may_exceed_limit((max(left, right) >> 6) + 1):
+            return sum_of_products(x, y, z, t, minus)
+        left, right = left if x and y else 0, right if z and (t is None or t) else 0
         signs = view_of(x).size ^ view_of(y).size ^ view_of(z).size
         signs ^= 0 if t is None else view_of(t).size
         if abs(left - right) > 2 or minus == (signs < 0):
             require_bits(max(left, right) - 2)
-    return with_room(_sum_of_products, (x, y, z, t, minus))
+    return with_room(sum_of_products, (x, y, z, t, minus))
 
 
 def add(x: Exact, y: Exact, /) -> mpz | mpq:
@@ -429,7 +434,7 @@ def sign(x: Exact | float, /) -> int:
     >>> sign(mpq(-1, 2))
     -1
     """
-    return order(comparable(x), 0)
+    return order(comparable(x), ZERO)
 
 
 def cmp(x: Exact | float, y: Exact | float, /) -> int:
@@ -486,7 +491,15 @@ def num_digits(x: SupportsIndex, base: SupportsIndex = 10, /) -> int:
     >>> num_digits(12345)
     5
     """
-    return as_mpz(x).num_digits(base)
+    cdef Operand operand
+    _keep_alive = read_integer(x, &operand)
+    return count_digits(operand.view, base)
+
+
+cdef inline bint has_low_bit(object x) except -1:
+    cdef Operand operand
+    _keep_alive = read_integer(x, &operand)
+    return operand.view.limbs[0] & 1
 
 
 def is_even(x: SupportsIndex, /) -> bool:
@@ -495,7 +508,7 @@ def is_even(x: SupportsIndex, /) -> bool:
     >>> is_even(6)
     True
     """
-    return as_mpz(x).is_even()
+    return not has_low_bit(x)
 
 
 def is_odd(x: SupportsIndex, /) -> bool:
@@ -504,7 +517,7 @@ def is_odd(x: SupportsIndex, /) -> bool:
     >>> is_odd(6)
     False
     """
-    return as_mpz(x).is_odd()
+    return has_low_bit(x)
 
 
 def is_divisible(x: SupportsIndex, d: SupportsIndex, /) -> bool:

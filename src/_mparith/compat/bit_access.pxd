@@ -7,7 +7,7 @@ from _mparith.integer.layout cimport View, length, limbs_of
 from _mparith.integer.settings cimport require_bits
 from _mparith.integer.storage cimport allocate, finish, from_view
 from _mparith.limbs.linear cimport add_1, sub_1
-from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, copy_bytes, next_piece, pace
+from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, copy_bytes, next_piece
 
 
 cdef inline int fill(limb *z, Py_ssize_t n, bint with_ones) except -1:
@@ -81,6 +81,10 @@ cdef inline object scan(View x, object start, bint wanted):
     return position if find_bit(x, &position, wanted) else None
 
 
+cdef inline limb step_magnitude(limb *z, Py_ssize_t n, limb step, bint up) noexcept:
+    return add_1(z, z, n, step) if up else sub_1(z, z, n, step)
+
+
 cdef enum Change:
     CLEAR = 0
     SET = 1
@@ -91,15 +95,13 @@ cdef inline object change_bit(View x, limb position, Change change):
     cdef int bit = bit_at(x, position)
     if bit == change:
         return from_view(mpz_kind, x)
-    cdef Py_ssize_t i = position >> 6, n = max(length(x), i + 1) + 1
+    cdef Py_ssize_t i = position >> 6, n = max(length(x), i + 1) + 1, piece
     cdef limb carry = <limb>1 << (position & 63)
-    cdef limb *word
     if i >= length(x):
         require_bits(min(position, <limb>1 << 61) + 1)
     z = widened(x, n, n)
     while carry:
-        word = limbs_of(z) + i
-        carry = add_1(word, word, 1, carry) if bit == (x.size < 0) else sub_1(word, word, 1, carry)
-        pace(i)
-        i += 1
+        piece = next_piece(n - i, LIMBS_BETWEEN_PAUSES)
+        carry = step_magnitude(limbs_of(z) + i, piece, carry, bit == (x.size < 0))
+        i += piece
     return finish(z, n, x.size < 0)

@@ -18,6 +18,15 @@ from _mparith.compat.arithmetic import (
     sub,
 )
 from _mparith.compat.conventions import current_context
+from _mparith.compat.predicates import (
+    is_finite,
+    is_infinite,
+    is_integer,
+    is_nan,
+    is_regular,
+    is_signed,
+    is_zero,
+)
 
 _ONLY_EXACT = "mparith's stand-in for gmpy2 has no mpfr or mpc"
 # What each open `with` block will restore, innermost last.
@@ -48,7 +57,6 @@ class context:
     mpq(1,2)
     """
 
-    __slots__ = ("_settings",)
     _settings: dict[str, int]
 
     round = _setting("round", range(5), "How round() rounds an mpz or an mpq.")
@@ -75,7 +83,7 @@ class context:
         raise AttributeError(f"a context has no {name!r}: {_ONLY_EXACT}")
 
     def __setattr__(self, name: str, value: object) -> None:
-        if not hasattr(context, name):
+        if name != "_settings" and not isinstance(vars(context).get(name), property):
             self.__getattr__(name)
         super().__setattr__(name, value)
 
@@ -160,6 +168,9 @@ class context:
     add, sub, mul, square = map(staticmethod, (add, sub, mul, square))
     floor_div, mod = map(staticmethod, (floor_div, mod))
     fma, fms, fmma, fmms = map(staticmethod, (fma, fms, fmma, fmms))
+    is_zero, is_nan, is_infinite = map(staticmethod, (is_zero, is_nan, is_infinite))
+    is_finite, is_regular = map(staticmethod, (is_finite, is_regular))
+    is_integer, is_signed = map(staticmethod, (is_integer, is_signed))
 
 
 def get_context() -> Any:

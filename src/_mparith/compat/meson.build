@@ -1,5 +1,5 @@
 py.install_sources('__init__.py', 'contexts.py', 'conventions.py', 'extras.py', 'metadata.py',
-                   subdir: '_mparith/compat')
+                   'predicates.py', subdir: '_mparith/compat')
 
 foreach name : ['arithmetic', 'binary', 'fields', 'mutable', 'ntheory', 'operands', 'operators',
                 'pseudoprimes', 'text', 'types']

@@ -14,11 +14,12 @@ from libc.stdint cimport int64_t
 cimport _mparith.compat.operands as operands
 cimport _mparith.limbs.linear as linear
 from _mparith.bits.word cimport limb
-from _mparith.compat.bit_access cimport bit_at, find_bit, lowest_limb
+from _mparith.compat.bit_access cimport bit_at, find_bit, lowest_limb, step_magnitude
 from _mparith.compat.fields cimport (
     Source, Span, ones, position_of, scatter, span_of, subscript, top_of_span, with_bits,
 )
 from _mparith.compat.operands cimport as_count, as_mpz, integer_of, read_integer, unwrapped
+from _mparith.compat.siblings cimport wrap_operators
 from _mparith.compat.text cimport digits_of, read_base
 from _mparith.integer.foreign cimport integer_operand
 from _mparith.integer.layout cimport Kind, Number, View, length, type_of, view_of
@@ -66,7 +67,21 @@ cdef struct Edit:
     Span span  # for BITS
 
 
+cdef inline bint write_bit_of_negative(Number *x, int64_t position, bint bit) noexcept:
+    cdef Py_ssize_t i = position >> 6, n = -x.size
+    if not i < n < min(x.capacity, LIMBS_BETWEEN_PAUSES) or may_exceed_limit(n + 1):
+        return False
+    cdef limb mask = <limb>1 << (position & 63)
+    cdef limb word = ~x.limbs[i] if linear.trimmed(x.limbs, i) else -x.limbs[i]
+    if (word & mask != 0) != bit:
+        x.limbs[n] = step_magnitude(x.limbs + i, n - i, mask, not bit)
+        set_size(x, n + 1, True)
+    return True
+
+
 cdef inline bint write_bits(Number *x, Edit *edit) noexcept:
+    if x.size < 0 and edit.span.count == 1:
+        return write_bit_of_negative(x, edit.span.start, edit.source.x.limbs[0] & 1)
     cdef Py_ssize_t n = max(x.size, (top_of_span(edit.span) >> 6) + 1)
     if x.size < 0 or edit.span.count > LIMBS_BETWEEN_PAUSES or n > x.capacity:
         return False
@@ -116,10 +131,12 @@ cdef inline object plain(object x):
     return value_of(x) if type_of(x) == <Kind *>xmpz else x
 
 
+cdef inline int64_t bits_in(object value) noexcept:
+    return max(linear.bit_length(view_of(value).limbs, length(view_of(value))), 1)
+
+
 cdef xmpz holding(object value):
-    cdef xmpz x = xmpz.__new__(xmpz)
-    x.value = value
-    return x
+    return xmpz.__new__(xmpz, value)
 
 
 cdef object attempt(xmpz x, Edit *edit, object function, object operand):
@@ -177,7 +194,10 @@ cdef object update(xmpz x, object y, Shortcut shortcut, object function):
 
 cdef object update_by_count(xmpz x, object count, object function):
     count = integer_operand(unwrapped(count))
-    if count is not None and count < 0:
+    if count is None:
+        return NotImplemented
+    count = as_mpz(count)
+    if count < 0:
         raise ArgumentRangeError("an xmpz takes no negative count or exponent in place")
     return update(x, count, NONE, function)
 
@@ -278,7 +298,7 @@ Other operators give an mpz.
     def __setitem__(self, index, bits):
         cdef Operand operand
         cdef Edit edit
-        cdef int64_t size = len(value_of(self))
+        cdef int64_t size = bits_in(value_of(self))
         source = integer_operand(unwrapped(bits))
         if source is None:
             raise ValueError(f"bits are set from an integer, not {type(bits).__name__}")
@@ -629,6 +649,7 @@ def xbit_mask(n: SupportsIndex, /) -> xmpz:
     return holding(ones(as_count(n)))
 
 
+wrap_operators(xmpz)
 publish(xmpz, "mparith.compat.gmpy2.xmpz")
 (<Sequence *>xmpz).tp_as_sequence = NULL  # as for mpz
 operands.xmpz_kind, operands.value_of_xmpz = <Kind *>xmpz, value_of

@@ -2,7 +2,7 @@
 from libc.math cimport log2
 from libc.stdint cimport int64_t
 
-from _mparith.bits.word cimport limb
+from _mparith.bits.word cimport limb, mul64
 from _mparith.compat.operands cimport (
     adopted, as_count, as_mpz, integer_of, mpz_kind, read_integer, with_room,
 )
@@ -11,7 +11,7 @@ from _mparith.integer.powers cimport inverse, power_mod
 from _mparith.integer.pyint cimport Operand
 from _mparith.integer.settings cimport require_bits
 from _mparith.ntheory.divisors cimport gcd_of
-from _mparith.pauses cimport pace_objects
+from _mparith.pauses cimport pace, pace_objects
 
 from _mparith.ntheory import counting, divisors, primes, roots, symbols, totals
 from _mparith.ntheory.modulus import Modulus
@@ -215,10 +215,10 @@ def jacobi(x: SupportsIndex, y: SupportsIndex, /) -> int:
     >>> jacobi(1001, 9907)
     -1
     """
-    y = as_mpz(y)
+    x, y = integer_of(x), as_mpz(y)
     if not view_of(y).limbs[0] & 1:
         raise ValueError("the Jacobi symbol needs an odd y")
-    return core_kronecker(integer_of(x), y)
+    return core_kronecker(x, y)
 
 
 def legendre(x: SupportsIndex, y: SupportsIndex, /) -> int:
@@ -335,7 +335,16 @@ def multi_fac(n: SupportsIndex, m: SupportsIndex, /) -> mpz:
     if step <= 2:
         return fac(top) if step == 1 else double_fac(top)
     check_multi_fac(top, step)
-    return adopted(totals.prod(range(top, 0, -<object>step)))
+    cdef list words = []
+    cdef limb word = 1
+    while top:
+        if mul64(word, top)[0]:
+            words.append(word)
+            word = 1
+            pace(len(words))
+        word, top = word * top, top - min(step, top)
+    words.append(word)
+    return adopted(totals.prod(words))
 
 
 def primorial(n: SupportsIndex, /) -> mpz:

@@ -23,12 +23,20 @@ cdef object (*value_of_xmpz)(object x)  # an mpz, which stays as it is while it 
 # What x.__mpz__() gives, or None if x has no such hook.
 cdef object mpz_from_hook(object x)
 # The mpq or mpz that an xmpz or an object with a hook stands for. Anything else is unchanged.
-cdef object unwrapped(object x)
+cdef object unwrapped_slowly(object x)
 cdef object foreign_integer(object x)
 
 # function(*arguments), whose intermediate values may be some times longer than the size limit,
 # though its result may not. The caller first refuses a result that is sure to be too long.
 cdef object with_room(object function, tuple arguments)
+
+
+cdef inline bint is_common(object x) noexcept:
+    return PyLong_CheckExact(x) or type_of(x) == mpz_kind or type_of(x) == mpq_family.rational
+
+
+cdef inline object unwrapped(object x):
+    return x if likely(is_common(x)) else unwrapped_slowly(x)
 
 
 cdef inline object integer_of(object x):

@@ -26,7 +26,7 @@ cdef object mpz_from_hook(object x):
     return as_mpz(result if kind_of(result) else PyNumber_Index(result))
 
 
-cdef object unwrapped(object x):
+cdef object unwrapped_slowly(object x):
     if type_of(x) == xmpz_kind:
         return value_of_xmpz(x)
     if kind_of(x) or family_of(x) or PyLong_Check(x) or isinstance(x, float):

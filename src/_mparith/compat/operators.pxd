@@ -1,7 +1,6 @@
 """What the operators of mpz and mpq add to those of Integer and Rational, whose slots they call."""
-from cpython.long cimport PyLong_CheckExact
-
 from _mparith.bits.contract cimport likely
+from _mparith.compat.operands cimport is_common
 from _mparith.integer.layout cimport type_of
 
 ctypedef object (*Slot)(object a, object b)
@@ -20,7 +19,7 @@ cdef object rounded_in_context(object x, object nearest, object places)
 
 
 cdef inline bint are_common(object a, object b) noexcept:
-    return likely(type_of(a) == type_of(b) or PyLong_CheckExact(b) or PyLong_CheckExact(a))
+    return likely(type_of(a) == type_of(b) or is_common(b) and is_common(a))
 
 
 cdef inline object operate(Slot slot, str name, object a, object b):

@@ -6,8 +6,9 @@ from cpython.object cimport PyObject_RichCompare
 from libc.float cimport DBL_MIN
 from libc.math cimport fabs, isfinite
 
-from _mparith.compat.operands cimport as_mpz, mpq_family, unwrapped
+from _mparith.compat.operands cimport as_mpz, mpq_family, mpz_kind, unwrapped
 from _mparith.integer.foreign cimport integer_operand
+from _mparith.integer.layout cimport view_of
 from _mparith.ntheory.rational cimport construct, family_of
 
 import builtins
@@ -34,6 +35,8 @@ cdef bint underflows(object x) except -1:
 
 
 cdef bint left_the_range(str name, object a, object b, double result) except -1:
+    if isfinite(result) and fabs(result) >= DBL_MIN and not family_of(a) and not family_of(b):
+        return False
     if not a or not b:
         return underflows(a or b) and name in ("add", "sub")
     if isinstance(a, float) and not isfinite(a) or isinstance(b, float) and not isfinite(b):
@@ -82,7 +85,7 @@ cdef object operate_slowly(Slot slot, str name, object a, object b):
 
 
 cdef object divide_integers(Slot slot, object a, object b):
-    if not are_common(a, b) and (integer_operand(a) is None or integer_operand(b) is None):
+    if integer_operand(a) is None or integer_operand(b) is None:
         return operate_slowly(slot, "truediv", a, b)
     context = get_value(CURRENT)
     if context is not None and context.rational_division:
@@ -105,6 +108,8 @@ cdef object raise_to(PowerSlot slot, object a, object b, object modulus):
         return builtins.pow(x, y, m)
     if modulus is not None:
         return slot(a, b, modulus)
+    if type_of(b) == mpz_kind and 0 <= view_of(b).size <= 1 and is_common(a):
+        return slot(a, b, None)
     if integer_operand(a) is not None and integer_operand(b) is not None and b < 0 and a in (1, -1):
         return float(a) if b & 1 else 1.0  # As a float, a long exponent would lose its parity.
     try:

@@ -12,7 +12,7 @@ from _mparith.compat.bit_access cimport bit_at
 from _mparith.compat.operands cimport as_mpz, with_room
 from _mparith.integer.call cimport Call, begin, end
 from _mparith.integer.layout cimport View, view_of
-from _mparith.integer.settings cimport check_limit
+from _mparith.integer.settings cimport check_limit, may_exceed_limit
 from _mparith.limbs.primality cimport lucas_test
 from _mparith.ntheory.divisors cimport gcd_of
 from _mparith.ntheory.primes cimport is_prime_view
@@ -91,13 +91,14 @@ cdef object term(object p, object q, object k, object n, bint of_v):
     with_room(_check_discriminant, (p, q))
     if k < 0:
         raise ValueError("the index must not be negative")
-    if n is None:
+    if n is not None and n <= 0:
+        raise ValueError("the modulus must be positive")
+    # No step adds more bits than p and q have.
+    if n is None and may_exceed_limit(min(k * (p.bit_length() + q.bit_length()) >> 6, 2**60)):
         bits = with_room(_least_bits, (p, q, k, of_v))
         if bits < 0:
             return as_mpz(0)
         check_limit(bits)
-    elif n <= 0:
-        raise ValueError("the modulus must be positive")
     return with_room(_term, (p, q, k, n, of_v))
 
 

@@ -21,6 +21,11 @@ cdef extern from "cpython.h":
             return PyDescr_NewGetSet(type, ((PyGetSetDescrObject *)member)->d_getset);
         return Py_NewRef(member);
     }
+
+    static PyObject *wrapper_like(PyTypeObject *type, PyObject *model, PyObject *of_slot) {
+        return PyDescr_NewWrapper(type, ((PyWrapperDescrObject *)model)->d_base,
+                                  ((PyWrapperDescrObject *)of_slot)->d_wrapped);
+    }
     """
     ctypedef struct Lineage "PyTypeObject":
         PyObject *tp_dict
@@ -29,6 +34,18 @@ cdef extern from "cpython.h":
         unsigned long tp_flags
     const unsigned long Py_TPFLAGS_HAVE_GC
     object member_for(Lineage *cls, object member)
+    object wrapper_like(Lineage *cls, object model, object of_slot)
+
+
+cdef inline int wrap_operators(type cls) except -1:
+    # Cython's __add__ has no signature to inspect. Wrap the slot as Python did for __radd__.
+    cdef dict members = <dict>(<Lineage *>cls).tp_dict
+    for name, model in vars(int).items():
+        reflected = members.get("__r" + name[2:])
+        if name in members and type(reflected) is type(model) is type(int.__add__):
+            members[name] = wrapper_like(<Lineage *>cls, model, reflected)
+    PyType_Modified(cls)
+    return 0
 
 
 cdef inline object inherited(type cls, str name):
@@ -38,6 +55,7 @@ cdef inline object inherited(type cls, str name):
 
 cdef inline int make_sibling(type cls) except -1:
     cdef Lineage *lineage = <Lineage *>cls
+    wrap_operators(cls)
     for name, member in vars(cls.__base__).items():
         (<dict>lineage.tp_dict).setdefault(name, member_for(lineage, member))
     bases, order = (object,), (cls, object)

@@ -1,10 +1,10 @@
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.unicode cimport Py_UNICODE_ISSPACE, Py_UNICODE_TODECIMAL
 from libc.math cimport log2
-from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memchr
+from libc.stdint cimport uint8_t
+from libc.string cimport memchr, memcmp
 
-from _mparith.bits.word cimport limb, mul64
+from _mparith.bits.word cimport limb, mul64, trailing_zeros
 from _mparith.compat.bit_access cimport widened
 from _mparith.compat.operands cimport integer_of, mpq_family, mpz_kind
 from _mparith.integer.call cimport Call, begin, end
@@ -29,6 +29,7 @@ cdef extern from "Python.h":
     bint PyUnicode_IS_ASCII(object text)
     Py_UCS4 PyUnicode_READ_CHAR(object text, Py_ssize_t index)
     Py_ssize_t PyUnicode_GET_LENGTH(object text)
+    Py_ssize_t PyNumber_AsSsize_t(object x, void *clamp_if_null) except? -1
 
 cdef struct Chunk:
     int digits  # as many as fit a limb
@@ -42,9 +43,19 @@ cdef dict PREFIXES = {2: "0b", 8: "0o", 16: "0x", -16: "0X"}
 
 cdef int read_base(object base, bint may_be_signed) except 0:
     base = integer_of(base)
-    if 2 <= base <= 62 or may_be_signed and -36 <= base <= -2:
-        return base
-    raise (ValueError if -2**63 <= base < 2**63 else ArgumentRangeError)("base must be from 2 to 62")
+    cdef Py_ssize_t value = PyNumber_AsSsize_t(base, NULL)
+    if 2 <= value <= 62 or may_be_signed and -36 <= value <= -2:
+        return value
+    error = ValueError if base.bit_length() < 64 else ArgumentRangeError
+    raise error("base must be from 2 to 62")
+
+
+cdef int64_t count_digits(View x, object base) except -1:
+    cdef int radix = read_base(base, False)
+    cdef int64_t bits = bit_length(x.limbs, length(x))
+    if radix & (radix - 1) == 0:
+        return (max(bits, 1) - 1) // trailing_zeros(radix) + 1
+    return <int64_t>(bits / log2(radix) * (1 + 2.0 ** -50)) + 1
 
 
 cdef Chunk chunk_of(int base) noexcept:
@@ -176,14 +187,15 @@ cdef object read_number(const uint8_t *start, const uint8_t *stop, int base, obj
                                   else <const uint8_t *>digit_values)
     cdef Py_ssize_t i, count = stop - start
     cdef uint8_t largest = 0
+    while count > 1 and start[0] == c"0":
+        i = 8 if count > 8 and memcmp(start, b"00000000", 8) == 0 else 1
+        start, count = start + i, count - i
+        pace(count >> 3)
     for i in range(count):
         largest = max(largest, values[start[i]])
         pace(i)
     if not count or largest >= base:
         raise ValueError(f"invalid digits for base {base}: {text[:200]!r}")
-    while count > 1 and start[0] == c"0":
-        start, count = start + 1, count - 1
-        pace(count)
     require_bits(<int64_t>((count - 1) * log2(base) * (1 - 2.0 ** -46)) + 1)
     if base > 36:
         return wide_value(start, count, base, negative)

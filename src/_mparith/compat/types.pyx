@@ -3,13 +3,13 @@
 cimport cython
 from cpython.long cimport PyLong_CheckExact
 from cpython.object cimport PyObject
-from libc.math cimport log2
 from libc.stdint cimport int64_t
 
 cimport _mparith.compat.operands as operands
 from _mparith.bits.contract cimport likely
 from _mparith.bits.word cimport limb
 from _mparith.compat.bit_access cimport CLEAR, FLIP, SET, bit_at, change_bit, scan
+from _mparith.compat.fast_slots cimport speed_up_mpq, speed_up_mpz
 from _mparith.compat.fields cimport subscript
 from _mparith.compat.operands cimport (
     as_count, as_mpz, integer_of, mpq_family, mpz_from_hook, mpz_kind, unwrapped, with_room,
@@ -18,10 +18,13 @@ from _mparith.compat.operators cimport (
     compare, divide_integers, operate, raise_to, rounded_in_context, shift_left,
 )
 from _mparith.compat.siblings cimport inherited, make_sibling
-from _mparith.compat.text cimport digits_of, parse_integer, parse_rational, read_base
+from _mparith.compat.text cimport (
+    count_digits, digits_of, parse_integer, parse_rational, read_base,
+)
+from _mparith.integer.arithmetic cimport compare as compare_views
 from _mparith.integer.kinds cimport make_kind
 from _mparith.integer.layout cimport (
-    Kind, View, int_length, int_negative, length, limbs_of, type_of, view_of,
+    Kind, View, int_length, int_negative, length, limbs_of, magnitude, type_of, view_of,
 )
 from _mparith.integer.operators cimport PyNumberMethods, Slots
 from _mparith.integer.pyint cimport from_int
@@ -170,10 +173,7 @@ mpz(256)
         >>> mpz(12345).num_digits()
         5
         """
-        base = read_base(base, False)
-        if base & (base - 1) == 0:
-            return -(-len(self) // (base.bit_length() - 1))
-        return <int64_t>(bits_in(self) / log2(base) * (1 + 2.0 ** -50)) + 1
+        return count_digits(view_of(self), base)
 
     def bit_test(self, n: SupportsIndex, /) -> bool:
         """Return whether bit n is set.
@@ -246,7 +246,7 @@ mpz(256)
         True
         """
         d = as_mpz(d)
-        if not d:
+        if not d or compare_views(magnitude(view_of(self)), magnitude(view_of(d))) < 0:
             return not self
         return not (low_bits_differ(view_of(self), view_of(ZERO), view_of(d)) or self % d)
 
@@ -425,7 +425,8 @@ def _mpz(n: object = 0, /, base: object = None) -> mpz:
             value = mpz_from_hook(n)
         return as_mpz((<object>integer_kind)(n) if value is None else value)
     base = 0 if base is None else integer_of(base)
-    if base == 0 or 2 <= base <= 36:
+    # Without a base, int takes no leading zero, and would read the whole text to find that out.
+    if base == 0 and not (type(n) is str and (<str>n).startswith("00")) or 2 <= base <= 36:
         try:
             return from_text(mpz_kind, n, base)
         except ValueError:
@@ -483,5 +484,7 @@ cdef object ZERO = mpz(0)
 cdef object round_whole = inherited(mpz, "__round__"), round_ratio = inherited(mpq, "__round__")
 make_sibling(mpz)
 make_sibling(mpq)
+speed_up_mpz(<Slots *>mpz)
+speed_up_mpq(<Slots *>mpq)
 numbers.Integral.register(mpz)
 numbers.Rational.register(mpq)
