@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import gmpy2
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from mparith import Integer, Rational
@@ -213,12 +213,15 @@ def test_hooks_in_constructors_and_operators():
     assert repr(ours.mpq(hooked(gmpy2)[1])) == "mpq(3,2)"
 
 
+@example(1, 1, -2, 2)
 @given(st.integers(-300, 300) | integers, st.integers(1, 40), st.integers(-3, 3), st.integers(0, 4))
 def test_rounding_modes(top, bottom, places, mode):
     def rounded(library):
         with library.context(round=mode):
             x, q = library.mpz(top), library.mpq(top, bottom)
-            return repr([round(x), round(x, places), round(q), round(q, places)])
+            # gmpy2 rounds an mpz with too few digits to 0 in any mode, but not an equal mpq.
+            whole = round(x, places) if library is ours else gmpy2.mpz(round(gmpy2.mpq(x), places))
+            return repr([round(x), whole, round(q), round(q, places)])
 
     assert rounded(ours) == rounded(gmpy2)
 

@@ -1,4 +1,5 @@
 """gmpy2's functions on bits, and the rounding of mantissas that it does for mpmath."""
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.stdint cimport int64_t
 
 cimport _mparith.limbs.linear as linear
@@ -11,6 +12,18 @@ from _mparith.integer.layout cimport View, length, limbs_of, magnitude, type_of,
 from _mparith.integer.pyint cimport Operand
 from _mparith.integer.storage cimport from_limbs, from_word
 from _mparith.limbs.linear cimport bits_at, low_zero_bits
+from _mparith.pauses cimport copy_bytes
+
+
+def _joined(*parts: bytes) -> bytes:
+    """What b"".join gives, with pauses."""
+    result = PyBytes_FromStringAndSize(NULL, sum(map(len, parts)))
+    cdef char *target = PyBytes_AS_STRING(result)
+    cdef bytes part
+    for part in parts:
+        copy_bytes(target, PyBytes_AS_STRING(part), len(part))
+        target += len(part)
+    return result
 
 
 def bit_length(x: SupportsIndex, /) -> int:

@@ -2,7 +2,8 @@
 
 from typing import Any, SupportsIndex
 
-from _mparith.compat.binary import bit_mask
+from _mparith.compat.arithmetic import exact_value
+from _mparith.compat.binary import _joined, bit_mask
 from _mparith.compat.mutable import xmpz
 from _mparith.compat.operands import integer
 from _mparith.compat.types import mpq, mpz
@@ -98,16 +99,16 @@ def to_binary(x: object, /) -> bytes:
     >>> to_binary(mpz(-258)).hex()
     '01020201'
     """
-    if isinstance(x, xmpz):
-        return bytes([_MUTABLE_INTEGER]) + to_binary(mpz(x))[1:]
-    if not isinstance(x, mpz | mpq):
+    tag = {mpz: _INTEGER, xmpz: _MUTABLE_INTEGER, mpq: _RATIONAL}.get(type(x))
+    if tag is None:
         raise TypeError(f"to_binary() takes an mpz or an mpq, not {type(x).__name__}")
-    flags, top = _NEGATIVE if x < 0 else int(x > 0), _magnitude(x.numerator)
-    if isinstance(x, mpz) or not x:
-        return bytes([_INTEGER if isinstance(x, mpz) else _RATIONAL, flags]) + top
+    value = exact_value(x)
+    flags, top = _NEGATIVE if value < 0 else int(value > 0), _magnitude(value.numerator)
+    if tag != _RATIONAL or not value:
+        return bytes(_joined(bytes([tag, flags]), top))
     flags |= _LONG_LENGTH if len(top) >> 32 else 0
     length = len(top).to_bytes(8 if flags & _LONG_LENGTH else 4, "little")
-    return bytes([_RATIONAL, flags]) + length + top + _magnitude(x.denominator)
+    return bytes(_joined(bytes([tag, flags]), length, top, _magnitude(value.denominator)))
 
 
 def from_binary(data: bytes, /) -> Any:

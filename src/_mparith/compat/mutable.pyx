@@ -7,26 +7,29 @@ and stores that unless the cell has changed meanwhile. So no call sees its opera
 failed change leaves the old value. After one collision writers take turns, lest a long one starve.
 """
 cimport cython
-from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.object cimport PyObject, PyObject_RichCompare
 from libc.stdint cimport int64_t
 
 cimport _mparith.compat.operands as operands
 cimport _mparith.limbs.linear as linear
 from _mparith.bits.word cimport limb
-from _mparith.compat.bit_access cimport bit_at, find_bit, lowest_limb, step_magnitude
+from _mparith.compat.bit_access cimport bit_at, find_bit, lowest_limb, step_magnitude, widened
 from _mparith.compat.fields cimport (
     Source, Span, ones, position_of, scatter, span_of, subscript, top_of_span, with_bits,
 )
-from _mparith.compat.operands cimport as_count, as_mpz, integer_of, read_integer, unwrapped
+from _mparith.compat.operands cimport (
+    as_count, as_mpz, integer_of, mpz_kind, read_integer, unwrapped,
+)
 from _mparith.compat.siblings cimport wrap_operators
 from _mparith.compat.text cimport digits_of, read_base
 from _mparith.integer.foreign cimport integer_operand
-from _mparith.integer.layout cimport Kind, Number, View, length, type_of, view_of
+from _mparith.integer.layout cimport (
+    Kind, Number, View, length, limbs_of, number_of, type_of, view_of,
+)
 from _mparith.integer.naming cimport publish
 from _mparith.integer.pyint cimport Operand
 from _mparith.integer.settings cimport check_limit, may_exceed_limit
-from _mparith.integer.storage cimport set_size
+from _mparith.integer.storage cimport from_view, set_size
 from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES
 
 import builtins
@@ -251,7 +254,7 @@ Other operators give an mpz.
 (xmpz(12), mpz(13))
 """
     cdef object value, turns
-    cdef bytearray draft  # the limbs that the user is writing
+    cdef object draft  # an unfinished mpz, whose `size` limbs the user is writing
 
     limb_size = Constant(8, "xmpz.limb_size", "The number of bytes in a limb.")
 
@@ -572,7 +575,7 @@ Other operators give an mpz.
         >>> x
         xmpz(5)
         """
-        return start_draft(self, abs(value_of(self)), n)
+        return start_draft(self, value_of(self), n)
 
     def limbs_finish(self, n: SupportsIndex, /) -> None:
         """Take the value of the first abs(n) limbs that were written, with the sign of n.
@@ -586,10 +589,10 @@ Other operators give an mpz.
         n = as_mpz(n)
         with cython.critical_section(self):
             draft = self.draft
-        if draft is None or 8 * abs(n) > len(draft):
+        if draft is None or abs(n) > view_of(draft).size:
             raise ValueError("limbs_write or limbs_modify must first give that many limbs")
-        value = mpz.from_bytes(memoryview(draft)[:8 * abs(n)], "little")
-        replace(self, NONE, lambda old: -value if n < 0 else value)
+        value = from_view(mpz_kind, View(limbs_of(draft), n))
+        replace(self, NONE, lambda old: value)
 
     @property
     def numerator(self) -> xmpz:
@@ -631,10 +634,11 @@ Other operators give an mpz.
 cdef object start_draft(xmpz x, object value, object n):
     limbs = max(<object>as_count(n), length(view_of(value)))
     check_limit(64 * limbs - 63)
-    draft = bytearray(value.to_bytes(8 * limbs, "little"))
+    draft = widened(view_of(value), limbs, limbs)
+    number_of(draft).size = limbs
     with cython.critical_section(x):
         x.draft = draft
-    return <size_t>PyByteArray_AS_STRING(draft)
+    return <size_t>limbs_of(draft)
 
 
 def xbit_mask(n: SupportsIndex, /) -> xmpz:
