@@ -152,7 +152,9 @@ def test_slices_and_fields(x, zeros, index, width):
     same("unpack", abs(x), width)
     same("pack", [*gmpy2.unpack(abs(x), width), 0, 0, 1, 0], width)
     same("is_congruent", x, -width, 3 << zeros)
-    same("is_divisible", x, width << zeros)
+    for d in (width << zeros, 1 << zeros, 2 << zeros, x, 2 * x):
+        same("is_divisible", x, d)
+        same("is_divisible", x * width, d)
 
 
 def test_long_text_in_wide_bases():

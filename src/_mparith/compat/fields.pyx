@@ -8,8 +8,8 @@ from _mparith.integer.layout cimport length, limbs_of, view_of
 from _mparith.integer.pyint cimport Operand
 from _mparith.integer.settings cimport check_limit, require_bits
 from _mparith.integer.storage cimport allocate, finish, from_word
-from _mparith.limbs.linear cimport bit_length, bits_at
-from _mparith.pauses cimport next_piece, pace, pause
+from _mparith.limbs.linear cimport bit_length, bits_at, shift_right
+from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, next_piece, pace, pause
 
 from _mparith.compat.conventions import PositionError
 
@@ -47,12 +47,17 @@ cdef inline limb word_from(View x, int64_t position, Py_ssize_t lowest) noexcept
 
 
 cdef object gather(View x, Span span):
+    # Needs the span to lie within max(bit_length(x), 1).
     cdef Py_ssize_t i, n = (span.count + 63) >> 6, lowest = lowest_limb(x)
     cdef int64_t position = span.start
     cdef limb word
     cdef int j
     z = allocate(mpz_kind, n)
-    for i in range(n):
+    cdef Py_ssize_t done = 0
+    if span.step == 1 and x.size >= 0 and 1 < n < LIMBS_BETWEEN_PAUSES:
+        shift_right(limbs_of(z), x.limbs + (position >> 6), n, position & 63)
+        done = n - 1  # The top limb may need bits from the next.
+    for i in range(done, n):
         if span.step == 1:
             word = word_from(x, position + 64 * i, lowest)
         else:

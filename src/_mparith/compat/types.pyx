@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 cimport _mparith.compat.operands as operands
 from _mparith.bits.contract cimport likely
 from _mparith.bits.word cimport limb
-from _mparith.compat.bit_access cimport CLEAR, FLIP, SET, bit_at, change_bit, scan
+from _mparith.compat.bit_access cimport CLEAR, FLIP, SET, bit_at, change_bit, scan, skip
 from _mparith.compat.fast_slots cimport speed_up_mpq, speed_up_mpz
 from _mparith.compat.fields cimport subscript
 from _mparith.compat.operands cimport (
@@ -21,7 +21,7 @@ from _mparith.compat.siblings cimport inherited, make_sibling
 from _mparith.compat.text cimport (
     count_digits, digits_of, parse_integer, parse_rational, read_base,
 )
-from _mparith.integer.arithmetic cimport compare as compare_views
+from _mparith.integer.arithmetic cimport compare as compare_views, modulo
 from _mparith.integer.kinds cimport make_kind
 from _mparith.integer.layout cimport (
     Kind, View, int_length, int_negative, length, limbs_of, magnitude, type_of, view_of,
@@ -72,6 +72,20 @@ cdef bint low_bits_differ(View x, View y, View m) noexcept:
     cdef limb a = x.limbs[0] if x.size >= 0 else -x.limbs[0]
     cdef limb b = y.limbs[0] if y.size >= 0 else -y.limbs[0]
     return (a - b) & (m.limbs[0] - 1) & ~m.limbs[0] != 0
+
+
+cdef bint is_multiple(View x, View d) except -1:
+    # For natural numbers. The low zeros of d need only be matched.
+    if x.size < d.size or d.size == 0:
+        return x.size == 0
+    cdef Py_ssize_t zeros = 0 if d.limbs[0] else skip(x.limbs, 0, d.size - 1, 0)
+    zeros = skip(d.limbs, 0, zeros, 0)
+    if not d.limbs[zeros]:
+        return False
+    x, d = View(x.limbs + zeros, x.size - zeros), View(d.limbs + zeros, d.size - zeros)
+    if x.limbs[0] & (d.limbs[0] - 1) & ~d.limbs[0] or compare_views(x, d) < 0:
+        return False
+    return d.size == 1 and d.limbs[0] & (d.limbs[0] - 1) == 0 or not modulo(mpz_kind, x, d)
 
 
 cdef inline int64_t bits_in(object x) noexcept:
@@ -246,9 +260,7 @@ mpz(256)
         True
         """
         d = as_mpz(d)
-        if not d or compare_views(magnitude(view_of(self)), magnitude(view_of(d))) < 0:
-            return not self
-        return not (low_bits_differ(view_of(self), view_of(ZERO), view_of(d)) or self % d)
+        return is_multiple(magnitude(view_of(self)), magnitude(view_of(d)))
 
     def is_congruent(self, y: SupportsIndex, m: SupportsIndex, /) -> bool:
         """Return whether the value and y differ by a multiple of m.
@@ -412,7 +424,7 @@ mpq(2,3)
 
 
 def _is_congruent(x: mpz, y: mpz, m: mpz) -> bool:
-    return not (x - y) % m
+    return (x - y).is_divisible(m)
 
 
 def _mpz(n: object = 0, /, base: object = None) -> mpz:
@@ -480,7 +492,6 @@ operands.mpz_kind = <Kind *>mpz
 operands.mpq_family = make_family(mpq, "mparith.compat.gmpy2.mpq", mpz_kind)
 (<Slots *>mpq).tp_new, (<Slots *>mpq).tp_vectorcall = new_by_calling, call_mpq
 
-cdef object ZERO = mpz(0)
 cdef object round_whole = inherited(mpz, "__round__"), round_ratio = inherited(mpq, "__round__")
 make_sibling(mpz)
 make_sibling(mpq)
