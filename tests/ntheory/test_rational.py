@@ -221,7 +221,7 @@ def test_the_size_limit():
     for huge in ("1e99999999999999", "1e-99999999999999", Decimal("1e99999999999999")):
         with pytest.raises(SizeLimitError):
             Rational(huge)
-    for call in (lambda: x**2**60, lambda: round(x, 2**60), lambda: format(x, f".{2**60}f")):
+    for call in (lambda: x**2**60, lambda: round(y, 2**60), lambda: format(x, f".{2**60}f")):
         with pytest.raises(SizeLimitError):
             call()
     assert Rational("0e99999999999999") == 0 and Rational(-1) ** (2**70 + 1) == -1
