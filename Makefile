@@ -15,7 +15,7 @@ KERNEL_SETS = $(shell $(RUN) -c 'from _mparith.kernels.select import available; 
 NOT_FOR_CYTHON := E121,E123,E126,E133,E203,E211,E225,E226,E227,E241,E242,E251,E271,E272,E275,E4,E704,E9,W5
 FUZZ_SECONDS ?= 600
 
-.PHONY: demo test lint docs downstream sanitize soak fuzz bench tune clean
+.PHONY: demo test lint docs downstream sanitize races soak fuzz bench tune clean
 
 demo: $(VENV)/.mparith
 	$(RUN) examples/demo.py
@@ -46,6 +46,12 @@ sanitize: $(VENV)/.extra-test build/sanitized/.installed
 	    LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 	    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=0 \
 	    $(PYTEST) --capture=sys $(ARGS)
+
+# ThreadSanitizer needs fixed addresses, which `setarch -R` gives.
+races: $(VENV)/.extra-test build/threaded/.installed
+	$(call using,threaded) setarch -R env LD_PRELOAD=$$($(CC) -print-file-name=libtsan.so) \
+	    TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 \
+	    $(RUN) -m pytest -q --capture=sys tests/random/test_sharing.py $(ARGS)
 
 soak: fuzz
 	HYPOTHESIS_PROFILE=long $(PYTEST) $(ARGS)
@@ -86,6 +92,7 @@ using = PYTHONPATH=$(abspath build/$(1)/site)
 OPTIONS_pure32 := -Dpure32=true
 OPTIONS_sanitized := -Db_sanitize=address,undefined -Db_lundef=false \
                      -Dc_args=-fno-sanitize-recover=all
+OPTIONS_threaded := -Db_sanitize=thread -Db_lundef=false
 OPTIONS_fuzzed := -Dc_args=-fsanitize=fuzzer-no-link -Db_lundef=false
 COMPILER_fuzzed := CC=clang
 

@@ -14,6 +14,7 @@ from _mparith.random.generator import Generator, default_rng
 from _mparith.random.generator import _load_bit_generator as _load_bit_generator
 from _mparith.random.generator import _load_generator as _load_generator
 from _mparith.random.pcg import PCG
+from _mparith.random.populations import _EmptyPopulationError as _EmptyPopulationError
 from _mparith.random.weights import Weights
 
 __all__ = [

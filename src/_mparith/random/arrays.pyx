@@ -6,12 +6,16 @@ from libc.string cimport memcpy
 
 import numpy as np
 
+from _mparith.random.conversions import as_array
+from _mparith.words.parts import PART_OBJECTS, copy_into, parts
+
 from _mparith.ndarray cimport checked_out, data_of, is_dense
 from _mparith.bits.word cimport LIMB_MAX, limb
 from _mparith.integer.extents cimport require_items
-from _mparith.integer.settings cimport require_bits
-from _mparith.pauses cimport STEPS_BETWEEN_PAUSES, pace, pace_objects
+from _mparith.integer.settings cimport check_limit, may_exceed_limit, require_bits
+from _mparith.pauses cimport STEPS_BETWEEN_PAUSES, pace_objects
 from _mparith.random.bounded cimport unit_float
+from _mparith.random.feed cimport KEEP_GIL, Feed, close_feed, open_feed, take_words
 from _mparith.random.pieces cimport BATCH, Queue, draw_alike, draw_each, open_queue
 from _mparith.random.ranges cimport below, exact_integer
 from _mparith.random.source cimport Source, as_shape
@@ -23,6 +27,7 @@ ctypedef fused Narrow:
     uint32_t
 
 cdef object ndarray = np.ndarray, empty = np.empty
+cdef Py_ssize_t SMALL = PART_OBJECTS  # elements, which are always one part
 cdef object INT64 = np.dtype(np.int64), OBJECT = np.dtype(object)
 
 # The least and the greatest value of each dtype. Native byte order only.
@@ -34,18 +39,65 @@ cdef dict LIMITS = {
 cdef object exact_integers = np.frompyfunc(lambda x: exact_integer(x), 1, 1)
 
 
-cdef object as_bound(object bound, str name):
-    # An exact integer, or an array of our own of integers, with at least one dimension.
+def require_elements(count: int) -> None:
+    require_items(count, 8)
+
+
+def allow_any(count: int) -> None:
+    pass
+
+
+cdef object as_bound(object bound, str name, bint is_limited):
+    # An exact integer, or a plain array with at least one dimension, which `settled` has yet to see.
     if PyLong_Check(bound) or hasattr(bound, "__index__") and not isinstance(bound, ndarray):
         return exact_integer(bound)
-    array = np.array(bound)
+    check = require_elements if is_limited else allow_any
+    array = np.asarray(bound if isinstance(bound, ndarray) else as_array(bound, None, check))
     if array.dtype.kind not in "biuO" and isinstance(bound, (list, tuple)):
-        array = np.array(bound, OBJECT)  # NumPy makes floats of ints that no one dtype holds.
+        array = as_array(bound, OBJECT, check)  # NumPy makes floats of ints that no one dtype holds.
     if array.dtype.kind not in "biuO":
         raise TypeError(f"{name} must hold integers, not {array.dtype}")
-    if array.ndim == 0:
-        return exact_integer(array.item())
-    return exact_integers(array) if array.dtype == OBJECT else array
+    return array if array.ndim else exact_integer(array.item())
+
+
+cdef object settled(object bound):
+    # The bound as an array of our own, whose objects are exact integers.
+    if not isinstance(bound, ndarray):
+        return np.array(PyNumber_Index(bound))
+    if bound.dtype != OBJECT:
+        if bound.size <= SMALL:
+            return bound.copy()
+        return copy_into(empty(bound.shape, bound.dtype), bound)
+    result = empty(bound.shape, OBJECT)
+    for there, here in parts(result, bound):
+        exact_integers(here, out=there)
+    return result
+
+
+cdef object pieces_of(tuple arrays, Py_ssize_t size):
+    return (arrays,) if size <= SMALL else parts(*arrays)
+
+
+cdef tuple extremes(object lows, object highs, Py_ssize_t size, bint endpoint):
+    # The least and the greatest value that might be drawn, and whether any range is empty.
+    least, greatest, is_empty = [], [], False
+    for low, high in pieces_of((lows, highs), size):
+        least.append(int(low.min()))
+        greatest.append(int(high.max()))
+        is_empty = is_empty or (low > high if endpoint else low >= high).any()
+    return min(least), max(greatest) - (not endpoint), is_empty
+
+
+cdef int require_objects(object lows, object highs, object count, object most_bits) except -1:
+    # Each of `count` draws is as long as its own bounds, and none is longer than `most_bits`.
+    if not may_exceed_limit(min(count * most_bits >> 6, 1 << 60) + 1):
+        return 0
+    cdef Py_ssize_t i
+    pairs, bits = np.broadcast(as_objects(lows), as_objects(highs)), 0
+    for i, (low, high) in enumerate(pairs):
+        bits += min(most_bits, max(low.bit_length(), high.bit_length()))
+        pace_objects(i)
+    return check_limit(bits * (count // pairs.size))
 
 
 cdef int check_range(object least, object greatest, bint is_empty, object dtype,
@@ -65,13 +117,13 @@ cdef int check_range(object least, object greatest, bint is_empty, object dtype,
     return 0
 
 
-cdef inline void narrow(Narrow *target, const limb *values, Py_ssize_t n) noexcept:
+cdef inline void narrow(Narrow *target, const limb *values, Py_ssize_t n) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(n):
         target[i] = <Narrow>values[i]
 
 
-cdef void store(char *target, int size, const limb *values, Py_ssize_t n) noexcept:
+cdef void store(char *target, int size, const limb *values, Py_ssize_t n) noexcept nogil:
     if size == 1:
         narrow(<uint8_t *>target, values, n)
     elif size == 2:
@@ -88,55 +140,62 @@ cdef int fill_alike(Source source, object result, limb top, limb offset) except 
     cdef char *target = data_of(result)
     cdef int size = result.itemsize
     cdef Py_ssize_t n = result.size, done = 0, count
-    open_queue(&queue)
+    open_queue(&queue, source, n)
     while done < n:
         if size == 8:
             count = min(n - done, <Py_ssize_t>STEPS_BETWEEN_PAUSES)
-            draw_alike(source, &queue, <limb *>target + done, count, top, offset)
+            draw_alike(&queue, <limb *>target + done, count, top, offset)
         else:
             count = min(n - done, <Py_ssize_t>BATCH)
-            draw_alike(source, &queue, values, count, top, offset)
+            draw_alike(&queue, values, count, top, offset)
             store(target + done * size, size, values, count)
         done += count
-        pace(done - 1)
-    return 0
+    return close_feed(&queue.feed)
 
 
 cdef object wrapped(object bound, tuple shape):
     # The bound modulo 2**64, as a new dense array of the given shape.
     words = empty(shape, np.uint64)
-    if not isinstance(bound, ndarray):
-        words.fill(PyNumber_Index(bound) & LIMB_MAX)
+    if not bound.ndim:
+        words.fill(bound.item() & LIMB_MAX)
     else:
         np.copyto(words, bound & LIMB_MAX if bound.dtype == OBJECT else bound, casting="unsafe")
     return words
 
 
-cdef int fill_each(Source source, object result, object low, object high, bint endpoint) except -1:
-    lows, highs = wrapped(low, result.shape), wrapped(high, result.shape)
+cdef int fill_each(Source source, object result, object lows, object highs,
+                   bint endpoint) except -1:
+    cdef Py_ssize_t left = result.size
+    cdef Queue queue
+    open_queue(&queue, source, left)
+    for part, low, high in pieces_of((result, lows, highs), left):
+        left -= part.size
+        fill_part(&queue, part, wrapped(low, part.shape), wrapped(high, part.shape), endpoint, left)
+    return 0
+
+
+cdef int fill_part(Queue *queue, object part, object lows, object highs, bint endpoint,
+                   Py_ssize_t later) except -1:
     cdef const limb *offsets = <limb *>data_of(lows)
     cdef limb *values = <limb *>data_of(highs)
-    cdef char *target = data_of(result)
-    cdef int size = result.itemsize
-    cdef Py_ssize_t n = result.size, done = 0, count, i
-    cdef Queue queue
-    open_queue(&queue)
+    cdef char *target = data_of(part)
+    cdef int size = part.itemsize
+    cdef Py_ssize_t n = part.size, done = 0, count, i
     while done < n:
         count = min(n - done, <Py_ssize_t>BATCH)
         for i in range(done, done + count):
             values[i] -= offsets[i] + (not endpoint)
-        draw_each(source, &queue, values + done, count, n - done - count)
+        draw_each(queue, values + done, count, n - done - count + later)
         for i in range(done, done + count):
             values[i] += offsets[i]
         store(target + done * size, size, values + done, count)
         done += count
-        pace(done - 1)
-    return 0
+    return close_feed(&queue.feed)
 
 
 cdef object as_objects(object bound):
     if isinstance(bound, ndarray):
-        return bound.astype(OBJECT)
+        return bound if bound.dtype == OBJECT else copy_into(empty(bound.shape, OBJECT), bound)
     holder = empty((), OBJECT)
     holder[()] = bound
     return holder
@@ -150,7 +209,7 @@ cdef int fill_objects(Source source, object result, object low, object high,
     cdef Queue queue
     cdef limb value
     cdef Py_ssize_t i
-    open_queue(&queue)
+    open_queue(&queue, source, KEEP_GIL)
     for i in range(result.size):
         start, stop = next(lows), next(highs)
         top = stop - start if endpoint else stop - start - 1
@@ -158,7 +217,7 @@ cdef int fill_objects(Source source, object result, object low, object high,
             cells[i] = start + below(source, top + 1)
         else:
             value = PyNumber_Index(top)
-            draw_each(source, &queue, &value, 1, 0)
+            draw_each(&queue, &value, 1, 0)
             cells[i] = start + type(top)(value)
         pace_objects(i)
     return 0
@@ -193,32 +252,38 @@ def integers(Source source not None, low: object, high: object, size: object, dt
     resolved = resolve_dtype(resolved, target)
     if high is None:
         low, high = 0, low
-    low, high = as_bound(low, "low"), as_bound(high, "high")
+    low, high = as_bound(low, "low", out is None), as_bound(high, "high", out is None)
     cdef bint varied = isinstance(low, ndarray) or isinstance(high, ndarray)
+    shape = ()
     if varied:
-        lows, highs = [x if isinstance(x, ndarray) else np.array(int(x)) for x in (low, high)]
-    result = make_result(size, resolved, target, np.broadcast(lows, highs).shape if varied else ())
+        shape = np.broadcast(*[x for x in (low, high) if isinstance(x, ndarray)]).shape
+    result = make_result(size, resolved, target, shape)
+    if varied:
+        lows, highs = settled(low), settled(high)
 
     if result.size:  # As in NumPy, no values need no range.
         if varied:
-            least, greatest = int(lows.min()), int(highs.max()) - (not endpoint)
-            is_empty = (lows > highs if endpoint else lows >= highs).any()
+            least, greatest, is_empty = extremes(lows, highs, result.size, endpoint)
         else:
             least, greatest = PyNumber_Index(low), PyNumber_Index(high) - (not endpoint)
             is_empty = least > greatest
         check_range(least, greatest, is_empty, resolved, endpoint)
         if resolved is OBJECT:
-            if not varied:
-                require_items(result.size, max(least.bit_length(), greatest.bit_length()))
+            bits = max(least.bit_length(), greatest.bit_length())
+            if varied:
+                require_objects(lows, highs, result.size, bits)
+                low, high = lows if lows.ndim else low, highs if highs.ndim else high
+            else:
+                require_items(result.size, bits)
             fill_objects(source, result, low, high, endpoint)
         elif varied:
-            fill_each(source, result, low, high, endpoint)
+            fill_each(source, result, lows, highs, endpoint)
         else:
             fill_alike(source, result, greatest - least, least & LIMB_MAX)
 
     if out is not None:
         if result is not target:
-            np.copyto(target, result)
+            copy_into(target, result)
         return out
     if size is None and not varied:
         return result.item() if dtype is int or dtype is bool else result[()]
@@ -230,11 +295,13 @@ def floats(Source source not None, size: object) -> object:
     cdef double *target = <double *>data_of(result)
     cdef limb words[BATCH]
     cdef Py_ssize_t n = result.size, done = 0, count, i
+    cdef Feed feed
+    open_feed(&feed, source, n)
     while done < n:
         count = min(n - done, <Py_ssize_t>BATCH)
-        source.fill(words, count)
+        take_words(&feed, words, count)
         for i in range(count):
             target[done + i] = unit_float(words[i])
         done += count
-        pace(done - 1)
+    close_feed(&feed)
     return result

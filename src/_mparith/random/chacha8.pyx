@@ -9,8 +9,10 @@ from _mparith.bits.word cimport limb
 from _mparith.integer.naming cimport publish
 from _mparith.kernels.draws cimport ChaChaKernels
 from _mparith.kernels.select cimport lanewise_table
+from _mparith.random.feed cimport take_bytes
+from _mparith.random.guarded cimport Lock
 from _mparith.random.seeded cimport Seeded, as_bytes
-from _mparith.random.source cimport as_count, take_bytes
+from _mparith.random.source cimport as_count
 
 
 cdef enum:
@@ -51,16 +53,20 @@ For a seed of any other kind, use default_rng.
         self.used = 0
 
     cdef limb step(self) noexcept nogil:
-        if unlikely(self.used == OUTPUT_WORDS):
+        # `used` is read once, so even callers of a view's C functions that take no lock stay
+        # within the buffer.
+        cdef Py_ssize_t used = self.used
+        if unlikely(used >= OUTPUT_WORDS):
             self.set_key(self.expanded + OUTPUT_WORDS)
-        self.used += 1
-        return self.expanded[self.used - 1]
+            used = 0
+        self.used = used + 1
+        return self.expanded[used]
 
     cdef void steps(self, char *target, Py_ssize_t n) noexcept nogil:
-        cdef Py_ssize_t count
+        cdef Py_ssize_t count, used = self.used
         cdef const void *next_key
         while n:
-            if self.used == OUTPUT_WORDS:
+            if used >= OUTPUT_WORDS:
                 next_key = self.expanded + OUTPUT_WORDS
                 # Expand in place while later words are sure to overwrite the key at the end.
                 while n >= EXPANDED_WORDS:
@@ -69,13 +75,14 @@ For a seed of any other kind, use default_rng.
                     target, n = target + 8 * OUTPUT_WORDS, n - OUTPUT_WORDS
                     next_key = target
                 self.set_key(next_key)
-            count = min(n, OUTPUT_WORDS - self.used)
-            memcpy(target, self.expanded + self.used, 8 * count)
-            self.used += count
-            target, n = target + 8 * count, n - count
+                used = 0
+            count = min(n, OUTPUT_WORDS - used)
+            memcpy(target, self.expanded + used, 8 * count)
+            target, n, used = target + 8 * count, n - count, used + count
+        self.used = used
 
     cdef object save(self):
-        with self.lock, cython.critical_section(self):
+        with Lock(self), cython.critical_section(self):
             used, key, queue = <object>self.used, (<char *>self.key)[:KEY_BYTES], self.queue
         front = b"readbuf:" + bytes([len(queue)]) + queue if queue else b""
         return front + b"chacha8:" + used.to_bytes(8, "big") + key
@@ -93,9 +100,9 @@ For a seed of any other kind, use default_rng.
         used = int.from_bytes(data[8:16], "big")
         if used > OUTPUT_WORDS:
             raise ValueError(f"damaged ChaCha8 state: {used} words used, of a key that gives 124")
-        with self.lock, cython.critical_section(self):
+        with Lock(self), cython.critical_section(self):
             self.set_key(PyBytes_AS_STRING(data) + 16)
-            self.used, self.queue = used, queue
+            self.used, self.queue, self.sequence = used, queue, None
         return 0
 
     @classmethod

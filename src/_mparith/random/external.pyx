@@ -108,27 +108,47 @@ cdef class NumPySource(Source):
             raise ValueError("the bit generator has not been set up")
 
     cdef int fill(self, void *target, Py_ssize_t n) except -1:
-        cdef limb word
-        cdef Py_ssize_t i
         PyErr_CheckSignals()  # A degenerate state may give only words that are rejected.
         with self.lock:
-            for i in range(n):
-                word = self.bitgen.next_uint64(self.bitgen.state)
-                memcpy(<char *>target + 8 * i, &word, 8)
+            self.steps(<char *>target, n)
         return 0
 
+    cdef bint seize(self) except -1:
+        self.lock.__enter__()
+        return True
+
+    cdef void steps(self, char *target, Py_ssize_t n) noexcept nogil:
+        cdef limb word
+        cdef Py_ssize_t i
+        for i in range(n):
+            word = self.bitgen.next_uint64(self.bitgen.state)
+            memcpy(target + 8 * i, &word, 8)
+
+    cdef bint let_go(self) except -1:
+        self.lock.__exit__(None, None, None)
+        return False
+
+    cdef object state_lock(self):
+        # NumPy's `state` takes no lock. Another library's may, and so needs a reentrant one.
+        if hasattr(self.lock, "_is_owned") or type(self.owner).__module__.startswith("numpy."):
+            return self.lock
+        from contextlib import nullcontext
+        return nullcontext()
+
     cdef object save(self):
-        return self.owner.state
+        with self.state_lock():
+            return self.owner.state
 
     cdef int load(self, object state) except -1:
-        before = self.owner.state
-        try:
-            self.owner.state = state
-        except BaseException as error:
-            self.owner.state = before  # NumPy sets the fields one by one.
-            if isinstance(error, (LookupError, OverflowError)):
-                raise ValueError(f"damaged bit generator state: {error!r}") from error
-            raise
+        with self.state_lock():
+            before = self.owner.state
+            try:
+                self.owner.state = state
+            except BaseException as error:
+                self.owner.state = before  # NumPy sets the fields one by one.
+                if isinstance(error, (LookupError, OverflowError)):
+                    raise ValueError(f"damaged bit generator state: {error!r}") from error
+                raise
         return 0
 
     cdef object public_form(self):

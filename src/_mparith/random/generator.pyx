@@ -15,7 +15,8 @@ from _mparith.bits.word cimport limb
 from _mparith.integer.naming cimport publish
 from _mparith.pauses cimport HAS_GIL, pace
 from _mparith.random.external cimport as_source
-from _mparith.random.source cimport Source, SourceHolder, as_count, next_word, take_bytes
+from _mparith.random.feed cimport take_bytes
+from _mparith.random.source cimport Source, SourceHolder, as_count, next_word
 
 
 cdef int STATE_FORMAT = 1

@@ -1,11 +1,12 @@
 """Our sources as NumPy bit generators. Importing this imports NumPy."""
 
+from copy import copy
 from typing import Any
 
 from numpy.random import BitGenerator
 
 from _mparith.random.generator import Generator, _load_bit_generator, default_rng
-from _mparith.random.seeded import Seeded, lend, load
+from _mparith.random.seeded import Seeded, lend, load, seed_sequence
 
 
 class _NumPyView(BitGenerator):
@@ -18,13 +19,9 @@ class _NumPyView(BitGenerator):
             raise TypeError("NumPy points at this bit generator's source, so it cannot be replaced")
         # SciPy makes child generators by calling the class with children of `seed_seq`.
         source = seed if isinstance(seed, Seeded) else default_rng(seed).source
-        super().__init__(int.from_bytes(source.to_bytes(), "little"))
+        super().__init__(seed_sequence(source))
         self._source = source
-        self._lock = lend(source, self.capsule)
-
-    @property
-    def lock(self) -> Any:  # type: ignore[override]
-        return self._lock
+        lend(source, self)
 
     @property
     def state(self) -> Any:
@@ -43,7 +40,7 @@ class _NumPyView(BitGenerator):
         return [child.source.as_numpy() for child in Generator(self._source).spawn(n_children)]
 
     def __copy__(self) -> "_NumPyView":
-        return _NumPyView(self._source.from_bytes(self._source.to_bytes()))
+        return _NumPyView(copy(self._source))
 
     def __reduce__(self) -> Any:
         # NumPy 1 pickles a Generator by taking these three apart.

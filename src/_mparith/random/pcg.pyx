@@ -6,6 +6,7 @@ from libc.string cimport memcpy
 from _mparith.bits.pair cimport add_pair, scale_pair
 from _mparith.bits.word cimport LIMB_MAX, limb, mul64
 from _mparith.integer.naming cimport publish
+from _mparith.random.guarded cimport Lock
 from _mparith.random.seeded cimport Seeded, as_bytes
 from _mparith.random.source cimport as_word
 
@@ -67,7 +68,7 @@ The PCG source of Go's math/rand/v2. The seeds are the high and low words of its
 
     cdef object save(self):
         cdef Wide state
-        with self.lock, cython.critical_section(self):
+        with Lock(self):
             state = self.state
         return b"pcg:" + (<object>state.hi << 64 | state.lo).to_bytes(16, "big")
 
@@ -79,8 +80,8 @@ The PCG source of Go's math/rand/v2. The seeds are the high and low words of its
             raise ValueError(f"damaged PCG state: its length is {len(data)}, not 20")
         value = int.from_bytes(data[4:], "big")
         cdef Wide loaded = Wide(value >> 64, value & LIMB_MAX)
-        with self.lock, cython.critical_section(self):
-            self.state = loaded
+        with Lock(self):
+            self.state, self.sequence = loaded, None
         return 0
 
     @classmethod
@@ -106,7 +107,7 @@ The PCG source of Go's math/rand/v2. The seeds are the high and low words of its
         cdef Wide skip = Wide(count >> 64 & LIMB_MAX, count & LIMB_MAX)
         cdef Wide factor = multiplier(), addend = increment()
         cdef int bit
-        with self.lock, cython.critical_section(self):
+        with Lock(self):
             for bit in range(128):
                 # Here x -> x * factor + addend is 2**bit steps.
                 if (skip.lo if bit < 64 else skip.hi) >> (bit & 63) & 1:

@@ -3,6 +3,10 @@ from _mparith.random.source cimport Source
 
 
 cdef bint is_sequence(object x) except -1
+cdef object size_of(object population)
+
+# `k` as a count of the population's items that the size limit allows. The name is for the message.
+cdef Py_ssize_t count_of(object population, object k, str name) except -1
 
 cdef object choice(Source source, object population)
 cdef list choices(Source source, object population, object weights, object cum_weights, object k)

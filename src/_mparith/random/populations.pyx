@@ -8,11 +8,32 @@ from libc.stdint cimport int64_t
 from bisect import bisect_right
 from collections.abc import Mapping
 
+from _mparith.ndarray cimport is_array
 from _mparith.integer.naming cimport publish
+from _mparith.integer.settings cimport require_bits
 from _mparith.pauses cimport pace_objects
-from _mparith.random.ranges cimport below
+from _mparith.random.ranges cimport below, is_long_int, length_of, member_at, member_bits, stepped
 from _mparith.random.source cimport as_count
-from _mparith.random.weights cimport Weights, from_cumulative
+from _mparith.random.weights cimport Weights, from_cumulative, require_one_dimension
+
+
+class _EmptyPopulationError(IndexError, ValueError):
+    """There is nothing to choose from, and no weight to choose by."""
+
+    __module__ = "mparith.random"
+
+
+@cython.final
+@cython.internal
+cdef class LongRange:
+    # Indexing a range multiplies ints.
+    cdef object start, step
+
+    def __cinit__(self, members: range):
+        self.start, self.step = members.start, members.step
+
+    def __getitem__(self, index: int) -> int:
+        return member_at(self.start, self.step, index)
 
 
 cdef bint is_sequence(object x) except -1:
@@ -21,42 +42,63 @@ cdef bint is_sequence(object x) except -1:
 
 cdef object size_of(object population):
     if type(population) is range:
-        return max(0, -((population.start - population.stop) // population.step))
+        return max(0, length_of(population.start, population.stop, population.step))
     if not is_sequence(population):
         raise TypeError(f"the population must be a sequence, not {type(population).__name__}")
     return len(population)
 
 
-cdef int64_t bits_per_item(object population) except -1:
+cdef Py_ssize_t count_of(object population, object k, str name) except -1:
     # A range makes its items anew, and other sequences share theirs.
+    cdef int64_t bits = 0
+    if type(population) is range and k > 0 and population:
+        bits = member_bits(population.start, population.stop, population.step)
+        require_bits(bits)
+    return as_count(k, name, max(64, bits))
+
+
+cdef inline object by_position(object population):
+    # What gives the population's items when it is indexed from 0.
+    if type(population) is list or type(population) is tuple or type(population) is str:
+        return population
     if type(population) is range:
-        return max(64, population.start.bit_length(), population.stop.bit_length())
-    return 64
+        if is_long_int(population.stop) or is_long_int(population.start):
+            return LongRange(population)
+        return population
+    return population if is_array(population) else getattr(population, "iloc", population)
 
 
 cdef object choice(Source source, object population):
+    if type(population) is range and population:
+        return stepped(source, population.start, population.stop, population.step)
     size = size_of(population)
     if not size:
         raise IndexError("cannot choose from an empty sequence")
-    return PyObject_GetItem(population, below(source, size))
+    return PyObject_GetItem(by_position(population), below(source, size))
 
 
 cdef list choices(Source source, object population, object weights, object cum_weights, object k):
-    cdef Py_ssize_t count = as_count(max(PyNumber_Index(k), 0), "k", bits_per_item(population)), i
+    cdef Py_ssize_t count = count_of(population, max(PyNumber_Index(k), 0), "k"), i
     cdef Weights table = None
     size = size_of(population)
-    if cum_weights is not None:
-        if weights is not None:
-            raise TypeError("give weights or cum_weights, not both")
-        table = from_cumulative(cum_weights)
-    elif isinstance(weights, int):
+    if cum_weights is not None and weights is not None:
+        raise TypeError("give weights or cum_weights, not both")
+    if isinstance(weights, int):
         raise TypeError("the number of choices must be passed by keyword, as k")
-    elif weights is not None:
-        table = weights if isinstance(weights, Weights) else Weights(weights)
+    try:
+        if cum_weights is not None:
+            table = from_cumulative(cum_weights)
+        elif weights is not None:
+            table = weights if isinstance(weights, Weights) else Weights(weights)
+    except ValueError as error:
+        if size:
+            raise
+        raise _EmptyPopulationError(f"cannot choose from an empty sequence: {error}") from None
     if table is not None and table.count != size:
         raise ValueError("the number of weights does not match the population")
     if count and not size:
         raise IndexError("cannot choose from an empty sequence")
+    population = by_position(population)
     cdef list result = []
     for i in range(count):
         if table is None:
@@ -79,18 +121,27 @@ cdef class Shuffled:
     cdef Source source
     cdef object population, size, taken
     cdef dict moved
+    cdef list owed  # indices that were drawn, but whose items could not be fetched
+    cdef Py_ssize_t turns
 
     def __cinit__(self, Source source not None, population: object):
-        self.source, self.population, self.size = source, population, size_of(population)
-        self.taken, self.moved = 0, {}
+        self.source, self.size = source, size_of(population)
+        self.population, self.taken, self.moved = by_position(population), 0, {}
 
     def __iter__(self) -> Shuffled:
         return self
 
     def __next__(self) -> object:
         with cython.critical_section(self):
-            index = self.next_index()
-        return PyObject_GetItem(self.population, index)
+            self.turns += 1
+            pace_objects(self.turns)  # `list` and the like never look for signals.
+            index = self.owed.pop() if self.owed else self.next_index()
+        try:
+            return PyObject_GetItem(self.population, index)
+        except BaseException:
+            with cython.critical_section(self):
+                self.owed = [*(self.owed or ()), index]
+            raise
 
     cdef object next_index(self):
         while True:
@@ -108,12 +159,14 @@ cdef class Shuffled:
 
 
 cdef object shuffled(Source source, object population):
+    count_of(population, 1, "k")
     return Shuffled(source, population)
 
 
 cdef list running_totals(object counts, object size):
     if isinstance(counts, Mapping):
         raise TypeError(f"counts must come in order, and not as a {type(counts).__name__}")
+    require_one_dimension(counts, "counts")
     cdef list totals = []
     total = 0
     for count in counts:
@@ -134,11 +187,12 @@ cdef list sample(Source source, object population, object k, object counts):
     cdef Shuffled order = Shuffled(source, range(totals[len(totals) - 1]) if totals else population)
     if k > order.size:
         raise ValueError("the sample is larger than the population")
-    cdef Py_ssize_t count = as_count(k, "k", bits_per_item(population)), i
+    cdef Py_ssize_t count = count_of(population, k, "k"), i
+    items = by_position(population) if totals else order.population
     cdef list result = []
     for i in range(count):
-        item = next(order)
-        result.append(PyObject_GetItem(population, bisect_right(totals, item)) if totals else item)
+        index = order.next_index()
+        result.append(PyObject_GetItem(items, bisect_right(totals, index) if totals else index))
         pace_objects(i)
     return result
 

@@ -12,7 +12,8 @@ from _mparith.integer.settings cimport check_limit
 from _mparith.integer.storage cimport allocate, finish, integer_kind
 from _mparith.limbs.primality cimport is_prime, is_safe_prime
 from _mparith.pauses cimport pause
-from _mparith.random.source cimport Source, take_bytes
+from _mparith.random.feed cimport take_bytes
+from _mparith.random.source cimport Source
 
 
 def draw_prime(Source source not None, bits: SupportsIndex, bint safe) -> Integer:

@@ -12,10 +12,10 @@ from libc.string cimport memcpy
 from _mparith.bits.contract cimport likely, unlikely
 from _mparith.bits.word cimport LIMB_MAX, funnel_left, limb, mul64, word_bits
 from _mparith.integer.layout cimport (
-    Kind, View, int_digits, int_length, limbs_of, new_int, view_of,
+    Kind, View, int_digits, int_length, length, limbs_of, new_int, view_of,
 )
 from _mparith.integer.pyint cimport (
-    OPERAND_LIMBS, Operand, Small, as_integer, read, read_small_int, to_int,
+    OPERAND_LIMBS, Operand, Small, as_integer, from_int, read, read_small_int, to_int,
 )
 from _mparith.integer.settings cimport check_limit, may_exceed_limit, require_bits
 from _mparith.integer.storage cimport (
@@ -24,13 +24,15 @@ from _mparith.integer.storage cimport (
 from _mparith.limbs.linear cimport bit_length, bits_at, compare, low_zero_bits, trimmed
 from _mparith.pauses cimport HAS_GIL
 from _mparith.random.bounded cimport uint64n
-from _mparith.random.source cimport next_word, take_bytes
+from _mparith.random.feed cimport take_bytes
+from _mparith.random.source cimport next_word
 
 
 cdef enum:
     HEAD_BITS = 56  # short of a word, so that the head's own draw seldom divides or rejects
     DIGIT_BITS = 30
     DIGIT_MASK = (1 << 30) - 1
+    LONG_DIGITS = 128
     FEW_LIMBS = 8  # up to here, single words cost less than a copy of unknown length
 
 
@@ -105,7 +107,8 @@ cdef inline object below_wide_int(Source source, object n, limb head, Py_ssize_t
     cdef int shared = 2 * DIGIT_BITS + top_bits - HEAD_BITS  # the tail's bits in those three
     cdef int64_t tail_bits = DIGIT_BITS * (digits - 3) + shared
     cdef Py_ssize_t tail_words = (tail_bits + 63) >> 6, i
-    if not HAS_GIL or source.used + tail_words >= source.ready or head & (head + 1) == 0:
+    if (not HAS_GIL or not source.ready or source.used + tail_words >= source.ready
+            or head & (head + 1) == 0):
         return below_wide(source, NULL, n, head, tail_bits)
     cdef const limb *words = source.buffer + source.used
     cdef limb drawn, low, field
@@ -115,13 +118,13 @@ cdef inline object below_wide_int(Source source, object n, limb head, Py_ssize_t
     cdef uint32_t first = drawn >> (HEAD_BITS - top_bits)
     if unlikely(low <= head or drawn == head or not (first | second)):
         return below_wide(source, NULL, n, head, tail_bits)
-    cdef Py_ssize_t length = digits - (first == 0)
-    result = new_int(length, False)
+    cdef Py_ssize_t kept = digits - (first == 0)
+    result = new_int(kept, False)
     cdef uint32_t *z = int_digits(result)
     for i in range(0, digits - 3, 2):
         field = field_at(words, DIGIT_BITS * i)
         z[i], z[i + 1] = field & DIGIT_MASK, field >> DIGIT_BITS & DIGIT_MASK
-    z[length - 1] = first
+    z[kept - 1] = first
     z[digits - 3], z[digits - 2] = third, second
     source.used += tail_words + 1
     return result
@@ -162,6 +165,7 @@ cdef object between(Source source, object start, object stop, bint endpoint):
     if span <= 0:
         relation = "exceed" if endpoint else "reach or exceed"
         raise ValueError(f"empty range: the lower bound must not {relation} the upper")
+    require_members(start, stop, 1)
     return start + below(source, span)
 
 
@@ -169,10 +173,51 @@ cdef object stepped(Source source, object start, object stop, object step):
     start, stop, step = exact_integer(start), exact_integer(stop), exact_integer(step)
     if not step:
         raise ValueError("the step must not be zero")
-    count = -((start - stop) // step)
-    if count <= 0:
+    if start >= stop if step > 0 else start <= stop:
         raise ValueError("empty range: the step does not lead from start towards stop")
-    return start + step * below(source, count)
+    require_members(start, stop, step)
+    return member_at(start, step, below(source, length_of(start, stop, step)))
+
+
+cdef bint is_long_int(object x) noexcept:
+    return PyLong_CheckExact(x) and int_length(x) >= LONG_DIGITS
+
+
+cdef object length_of(object start, object stop, object step):
+    span = start - stop
+    if is_long_int(span) and PyLong_CheckExact(step) and int_length(step) > 1:
+        # A short quotient takes int only a pass or two.
+        if int_length(span) - int_length(step) > 2:
+            span = from_int(integer_kind, span) // step
+            return -PyNumber_Index(span)
+    return -(span // step)
+
+
+cdef object member_at(object start, object step, object index):
+    if (PyLong_CheckExact(step) and PyLong_CheckExact(index)
+            and int_length(step) > 2 and int_length(index) > 2
+            and int_length(step) + int_length(index) >= LONG_DIGITS):
+        return start + PyNumber_Index(from_int(integer_kind, step) * index)
+    return start + step * index
+
+
+cdef int64_t member_bits(object start, object stop, object step) except -1:
+    # With two members or more, the step is at most twice the longest, and so the stop is at most
+    # three times that.
+    cdef int64_t first = start.bit_length(), end = stop.bit_length()
+    if first >= end - 2 or step.bit_length() >= end - 1 and abs(stop - start) <= abs(step):
+        return first
+    return end - 2
+
+
+cdef inline bint may_pass_limit(object x) noexcept:
+    return may_exceed_limit(int_length(x) // 2 + 1 if PyLong_CheckExact(x) else length(view_of(x)))
+
+
+cdef inline int require_members(object start, object stop, object step) except -1:
+    if may_pass_limit(start) or may_pass_limit(stop):
+        require_bits(member_bits(start, stop, step))
+    return 0
 
 
 cdef object random_bits(Source source, object count):

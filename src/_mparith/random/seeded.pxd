@@ -1,18 +1,15 @@
 """Sources that compute their words from a state, and that NumPy can borrow."""
 from _mparith.bits.word cimport limb
-from _mparith.random.source cimport Source
+from _mparith.random.guarded cimport Guarded
 
 
-cdef class Seeded(Source):
-    # NumPy draws without the GIL, holding the lock. Until the source is lent to it, the GIL is
-    # enough to take words. Anything else that touches the state takes the lock, and then enters a
-    # critical section on the source.
-    cdef object lock
-    cdef bint lent
+cdef class Seeded(Guarded):
+    # The SeedSequence of the latest NumPy view, or None. It counts the children that SciPy has
+    # taken, so views that are made at one state share it. `load` forgets it.
+    cdef object sequence
 
-    # `word` and `fill`, for a caller that has the state to itself. Each subclass defines both.
+    # `word`, for a caller that has the state to itself. Each subclass defines it, and `steps`.
     cdef limb step(self) noexcept nogil
-    cdef void steps(self, char *target, Py_ssize_t n) noexcept nogil
 
 # The bytes of any buffer. The name is for the error message.
 cdef bytes as_bytes(object data, str name)

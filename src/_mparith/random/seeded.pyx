@@ -1,60 +1,27 @@
-cimport cython
 from cpython.buffer cimport PyObject_CheckBuffer
 from cpython.bytes cimport PyBytes_FromObject
+from cpython.object cimport PyObject
+from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdint cimport uint32_t
-
-import os
-from _thread import RLock
-from _weakrefset import WeakSet
 
 from _mparith.pauses cimport HAS_GIL
 from _mparith.random.bitgen cimport BitGen, bitgen_in
 from _mparith.random.bounded cimport unit_float
-from _mparith.random.source cimport MAYBE_RAISED
+from _mparith.random.guarded cimport Lock
+from _mparith.random.source cimport MAYBE_RAISED, Source
 
 
-cdef object locks = WeakSet()
+cdef int CHILDREN_FORMAT = 1
 
 
-def free_locks_in_child() -> None:
-    # The threads that held them are gone.
-    for lock in locks:
-        if not lock._is_owned():
-            lock._at_fork_reinit()
-
-
-os.register_at_fork(after_in_child=free_locks_in_child)
-
-
-cdef class Seeded(Source):
+cdef class Seeded(Guarded):
     """The base of PCG and ChaCha8."""
-
-    def __cinit__(self):
-        if type(self).__base__ is not Seeded or type(self).__module__ != "mparith.random":
-            raise TypeError("only PCG and ChaCha8 derive from this class")
-        try:
-            self.lock = RLock()
-        except RuntimeError as error:  # how Python before 3.13 says it
-            raise MemoryError("no memory for a lock") from error
-        locks.add(self.lock)
 
     cdef limb step(self) noexcept nogil:
         pass
 
-    cdef void steps(self, char *target, Py_ssize_t n) noexcept nogil:
-        pass
-
     cdef limb word(self) except? MAYBE_RAISED:
-        return self.step() if HAS_GIL and not self.lent else Source.word(self)
-
-    cdef int fill(self, void *target, Py_ssize_t n) except -1:
-        with cython.critical_section(self):
-            if not self.lent:
-                self.steps(<char *>target, n)
-                return 0
-        with self.lock, cython.critical_section(self):
-            self.steps(<char *>target, n)
-        return 0
+        return self.step() if HAS_GIL and self.free else Source.word(self)
 
     def to_bytes(self) -> bytes:
         """Return the state, in the form of Go's MarshalBinary.
@@ -74,7 +41,29 @@ cdef class Seeded(Source):
         return _NumPyView(self)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self).from_bytes, (self.save(),)
+        with Lock(self):
+            saved, sequence = self.save(), self.sequence
+        if starts_at(sequence, saved) and sequence.n_children_spawned:
+            return type(self).from_bytes, (saved,), (CHILDREN_FORMAT, sequence.n_children_spawned)
+        return type(self).from_bytes, (saved,)
+
+    def __setstate__(self, state: tuple[int, int]) -> None:
+        version, children = state
+        if version != CHILDREN_FORMAT:
+            raise ValueError(f"this mparith cannot read a source saved in format {version!r}")
+        if not isinstance(children, int) or not 0 <= children < 1 << 32:
+            raise ValueError("damaged source: its count of children does not fit 32 bits")
+        with Lock(self):
+            self.sequence = new_sequence(self.save(), children)
+
+
+cdef bint starts_at(object sequence, bytes saved) except -1:
+    return sequence is not None and sequence.entropy == int.from_bytes(saved, "little")
+
+
+cdef object new_sequence(bytes saved, object children):
+    from numpy.random import SeedSequence
+    return SeedSequence(int.from_bytes(saved, "little"), n_children_spawned=children)
 
 
 cdef bytes as_bytes(object data, str name):
@@ -95,15 +84,32 @@ cdef double next_double(void *source) noexcept nogil:
     return unit_float(next_uint64(source))
 
 
-def lend(Seeded source not None, capsule: object) -> object:
-    """Point a bit generator's capsule at the source, which must outlive it. Return the lock."""
-    bitgen_in(capsule)[0] = BitGen(
-        <void *>source, next_uint64, next_uint32, next_double, next_uint64
-    )
-    with cython.critical_section(source):
-        source.lent, source.ready = True, 0
-    return source.lock
+def seed_sequence(Seeded source not None) -> object:
+    with Lock(source):
+        saved = source.save()
+        if not starts_at(source.sequence, saved):
+            source.sequence = new_sequence(saved, 0)
+        return source.sequence
+
+
+def lend(Seeded source not None, view: object) -> None:
+    """Give a new BitGenerator the words and the lock of the source, which must outlive it."""
+    cdef BitGen *bitgen = bitgen_in(view.capsule)
+    # NumPy's own methods read the lock from a field that has no setter. In its public
+    # bit_generator.pxd, that field comes just before the struct that the capsule points to.
+    cdef PyObject **field = <PyObject **>bitgen - 1
+    own, shared = view.lock, Lock(source)
+    if field[0] != <PyObject *>own:
+        raise RuntimeError("this NumPy lays out its bit generators in a way that is not supported")
+    Py_INCREF(shared)
+    field[0] = <PyObject *>shared
+    Py_DECREF(own)
+    bitgen[0] = BitGen(<void *>source, next_uint64, next_uint32, next_double, next_uint64)
 
 
 def load(Seeded source not None, state: bytes) -> None:
-    source.load(state)
+    """Set the state as a NumPy bit generator does, which leaves its children counted."""
+    with Lock(source):
+        sequence = source.sequence
+        source.load(state)
+        source.sequence = sequence

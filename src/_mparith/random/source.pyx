@@ -1,10 +1,8 @@
 from cpython.number cimport PyNumber_Index
 from cpython.sequence cimport PySequence_Check
-from libc.string cimport memcpy
 
 from _mparith.bits.word cimport LIMB_MAX
 from _mparith.integer.extents cimport require_items
-from _mparith.pauses cimport STEPS_BETWEEN_PAUSES, pause
 
 
 cdef class Source:
@@ -17,6 +15,15 @@ cdef class Source:
 
     cdef int fill(self, void *target, Py_ssize_t n) except -1:
         return refuse()
+
+    cdef bint seize(self) except -1:
+        return False
+
+    cdef void steps(self, char *target, Py_ssize_t n) noexcept nogil:
+        pass
+
+    cdef bint let_go(self) except -1:
+        return False
 
     cdef object save(self):
         refuse()
@@ -40,22 +47,6 @@ cdef class SourceHolder:
 
 cdef int refuse() except -1:
     raise ValueError("this Generator has no source: Generator.__init__ was not called")
-
-
-cdef int take_bytes(Source source, void *target, Py_ssize_t count) except -1:
-    cdef char *place = <char *>target
-    cdef limb last
-    while count > 8 * STEPS_BETWEEN_PAUSES:
-        source.fill(place, STEPS_BETWEEN_PAUSES)
-        place += 8 * STEPS_BETWEEN_PAUSES
-        count -= 8 * STEPS_BETWEEN_PAUSES
-        pause()
-    if count >= 8:
-        source.fill(place, count >> 3)
-    if count & 7:
-        last = next_word(source)
-        memcpy(place + (count & ~7), &last, count & 7)
-    return 0
 
 
 cdef limb as_word(object value, str name) except? MAYBE_RAISED:

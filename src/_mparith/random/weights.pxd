@@ -15,5 +15,8 @@ cdef class Weights:
 
     cdef Py_ssize_t pick(self, Source source) except -1
 
+# Iterating over a table of more dimensions gives its rows, or for pandas the labels of its columns.
+cdef int require_one_dimension(object values, str name) except -1
+
 cdef Weights from_cumulative(object running_totals)
 cdef bint bernoulli(Source source, object p) except -1

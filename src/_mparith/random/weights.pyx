@@ -21,16 +21,22 @@ from _mparith.integer.integer import Integer
 
 from _mparith.bits.contract cimport unlikely
 from _mparith.ndarray cimport data_of, is_array
+from _mparith.bits.word cimport mul64
 from _mparith.integer.layout cimport int_length
 from _mparith.integer.naming cimport publish
 from _mparith.integer.settings cimport require_bits
-from _mparith.pauses cimport pace, pace_objects
+from _mparith.pauses cimport STEPS_BETWEEN_PAUSES, pace, pace_objects, pause
 from _mparith.random.bounded cimport uint64n
-from _mparith.random.source cimport SourceHolder, as_shape, next_word
+from _mparith.random.feed cimport Feed, close_feed, open_feed, take_words
+from _mparith.random.source cimport MAYBE_RAISED, SourceHolder, as_shape, next_word
 
 
 cdef enum:
     LONG_INT = 256  # digits of 30 bits
+    SHORT_DECIMAL = 600  # digits, which is under any limit that Python may put on int's text
+    BATCH = 992  # draws
+
+cdef bytes DIGITS = b"0123456789".ljust(256)
 
 
 cdef inline bint is_short_int(object x) noexcept:
@@ -40,6 +46,11 @@ cdef inline bint is_short_int(object x) noexcept:
 cdef inline object fitting(object x):
     # Long numbers become Integers, as int's division is quadratic and deaf to signals.
     return x if is_short_int(x) else Integer(x)
+
+
+cdef int require_fit(object x) except -1:
+    # Floats alone make numbers of 2,100 bits, and no limit is meant to stop those.
+    return 0 if is_short_int(x) else require_bits(x.bit_length())
 
 
 cdef object gcd(object a, object b):
@@ -60,8 +71,9 @@ cdef tuple as_ratio(object x, str name):
     if not isinstance(x, float) and is_finite_decimal(x):
         # A short decimal can have a vast exponent, and Integer's power knows the size limit.
         sign, digits, exponent = x.as_tuple()
-        coefficient = Integer("-" * sign + "".join(map(str, digits)))
-        scale = Integer(10) ** abs(exponent) if coefficient else 1
+        kind = int if len(digits) + abs(exponent) < SHORT_DECIMAL else Integer
+        coefficient = kind("-" * sign + bytes(digits).translate(DIGITS).decode())
+        scale = kind(10) ** abs(exponent) if coefficient else 1
         return (coefficient, scale) if exponent < 0 else (coefficient * scale, 1)
     if not hasattr(x, "as_integer_ratio"):
         raise TypeError(
@@ -119,16 +131,24 @@ cdef bint scale_floats(list weights) except -1:
     return True
 
 
+cdef int require_one_dimension(object values, str name) except -1:
+    if type(values) is not list and getattr(values, "ndim", 1) != 1:
+        raise ValueError(f"{name} must have one dimension, not {values.ndim}")
+    return 0
+
+
 cdef list as_whole_numbers(object weights):
     # The weights, all multiplied by one positive number.
     if isinstance(weights, Mapping) or isinstance(weights, Set):
         raise TypeError(f"weights must come in order, and not as a {type(weights).__name__}")
-    if is_array(weights):
-        if weights.ndim != 1:
-            raise ValueError(f"weights must have one dimension, not {weights.ndim}")
-        weights = weights.tolist()
+    require_one_dimension(weights, "weights")
     cdef list ratios = [], given = []
     cdef Py_ssize_t i
+    if is_array(weights):
+        array, weights = weights, []
+        for i in range(0, <Py_ssize_t>len(array), STEPS_BETWEEN_PAUSES):
+            weights += array[i:i + STEPS_BETWEEN_PAUSES].tolist()
+            pause()
     cdef bint all_ints = True
     for i, weight in enumerate(weights):
         given.append(weight)
@@ -142,7 +162,7 @@ cdef list as_whole_numbers(object weights):
         ratios.append(ratio)
         if common % ratio[1]:
             common = fitting(common // gcd(common, ratio[1]) * ratio[1])
-            require_bits(common.bit_length())
+            require_fit(common)
         pace_objects(i)
     for i in range(len(ratios)):
         numerator, denominator = ratios[i]
@@ -181,6 +201,59 @@ cdef list in_lowest_terms(list weights):
     return weights
 
 
+cdef inline Py_ssize_t own_or_alias(Py_ssize_t i, Column column, Py_ssize_t own) noexcept nogil:
+    return column.alias ^ ((column.alias ^ i) & -own)  # A branch here could not be predicted.
+
+
+cdef Py_ssize_t pick_plainly(int64_t *target, const Column *columns, limb count, const limb *words,
+                             Py_ssize_t n) noexcept nogil:
+    # Up to n draws of two words each. Stops at one that may need more, and returns how many it made.
+    cdef Py_ssize_t done
+    cdef limb i, low
+    for done in range(n):
+        if count & (count - 1):
+            i, low = mul64(words[2 * done], count)
+        else:
+            i, low = words[2 * done] & (count - 1), count
+        if unlikely(low < count or words[2 * done + 1] == columns[i].digit):
+            return done
+        target[done] = own_or_alias(i, columns[i], words[2 * done + 1] < columns[i].digit)
+    return n
+
+
+@cython.final
+@cython.internal
+cdef class Resumed(Source):
+    # Words that were taken ahead, in buffer[used:ready], and then the rest of their source.
+    cdef Source rest
+
+    cdef limb word(self) except? MAYBE_RAISED:
+        if self.used == self.ready:
+            return next_word(self.rest)
+        self.used += 1
+        return self.buffer[self.used - 1]
+
+
+cdef int pick_many(Weights table, Source source, int64_t *target, Py_ssize_t n) except -1:
+    cdef limb words[2 * BATCH]
+    cdef Py_ssize_t count, done, i
+    cdef Resumed ahead
+    cdef Feed feed
+    open_feed(&feed, source, 2 * n)
+    while n:
+        count = min(n, <Py_ssize_t>BATCH)
+        take_words(&feed, words, 2 * count)
+        done = pick_plainly(target, table.columns, table.count, words, count)
+        if unlikely(done < count):
+            close_feed(&feed)
+            ahead = Resumed()
+            ahead.buffer, ahead.used, ahead.ready, ahead.rest = words, 2 * done, 2 * count, source
+            for i in range(done, count):
+                target[i] = table.pick(ahead)
+        target, n = target + count, n - count
+    return close_feed(&feed)
+
+
 @cython.final
 @cython.no_gc
 cdef class Weights:
@@ -202,8 +275,8 @@ the table to Generator.choices, or call its draw method.
         cdef Py_ssize_t i, donor, step = 0
         for i in range(self.count):
             self.total += self.whole[i]
-            pace(i)
-        require_bits(self.total.bit_length())
+            pace_objects(i)
+        require_fit(self.total)
         self.columns = <Column *>PyMem_Calloc(self.count, sizeof(Column))
         if not self.columns:
             raise MemoryError("no memory for a table of weights")
@@ -237,7 +310,7 @@ the table to Generator.choices, or call its draw method.
         cdef Py_ssize_t own = word < column.digit
         if unlikely(word == column.digit):
             own = coin(source, word, self.cuts[i], self.total)
-        return column.alias ^ ((column.alias ^ i) & -own)  # A branch here could not be predicted.
+        return own_or_alias(i, column, own)
 
     def draw(self, rng: object, size: object = None) -> object:
         """Return an index drawn with the Generator `rng`, or an int64 array of shape `size`.
@@ -252,11 +325,7 @@ the table to Generator.choices, or call its draw method.
             return self.pick(source)
         import numpy as np
         result = np.empty(as_shape(size, 64), np.int64)
-        cdef int64_t *target = <int64_t *>data_of(result)
-        cdef Py_ssize_t i
-        for i in range(<Py_ssize_t>result.size):
-            target[i] = self.pick(source)
-            pace(i)
+        pick_many(self, source, <int64_t *>data_of(result), result.size)
         return result
 
     def __len__(self) -> int:
@@ -264,7 +333,11 @@ the table to Generator.choices, or call its draw method.
 
     def __reduce__(self) -> tuple[object, ...]:
         # Old protocols write an int in decimal, which has a digit limit.
-        return Weights, ([Integer(w) if w >> 64 else int(w) for w in self.whole],)
+        cdef list weights = []
+        for weight in self.whole:
+            weights.append(Integer(weight) if weight >> 64 else int(weight))
+            pace_objects(len(weights))
+        return Weights, (weights,)
 
 
 publish(Weights, "mparith.random.Weights")

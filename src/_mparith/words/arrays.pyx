@@ -8,11 +8,13 @@ from cpython.object cimport PyObject
 
 import numpy as np
 
+from _mparith.words.parts import PART_OBJECTS, copy_into, parts
+
 from _mparith.ndarray cimport checked_out, data_of, is_dense
 from _mparith.bits.word cimport LIMB_MAX, limb
 from _mparith.kernels.select cimport lanewise_table
 from _mparith.kernels.words cimport ADD, DIV, MUL, REM, SUB, Primitive, WordKernels
-from _mparith.pauses cimport HAS_GIL, pause
+from _mparith.pauses cimport HAS_GIL, next_piece
 
 
 cdef struct ArrayFields:
@@ -29,11 +31,21 @@ cdef struct ArrayFields:
 cdef enum:
     DENSE = 0x101  # the flags for contiguous and aligned
     BLOCK_LIMBS = 512
-    BLOCKS_BETWEEN_PAUSES = 256
+    LONG_SWEEP = 1 << 18  # bytes of an operand, from which the GIL is released
+    BYTES_BETWEEN_PAUSES = 1 << 23
+
+cdef struct Sweep:
+    Primitive primitive
+    int size
+    void *outputs[2]
+    const void *inputs[3]
+    Py_ssize_t steps[3]  # from one block of an input to the next: 0 for a block of copies
+    limb carries  # the OR of those passed in
 
 cdef WordKernels kernels = (<WordKernels *>lanewise_table("words"))[0]
 
 cdef object ndarray = np.ndarray, empty = np.empty, NO_CARRY = 0
+cdef Py_ssize_t SMALL = PART_OBJECTS  # elements, which are always one part
 cdef limb zeros[BLOCK_LIMBS]
 cdef dict WORD_TYPES = {8 * size: np.dtype(f"u{size}") for size in (1, 2, 4, 8)}
 cdef dict OPERAND_NAMES = {
@@ -57,27 +69,43 @@ cdef object as_words(object value, object dtype, int width, str name):
         return value.view()  # whose dtype no other code can change
     cdef limb greatest = 1 if name in ("carry", "borrow") else LIMB_MAX >> (64 - width)
     if not isinstance(value, ndarray):
-        least = most = value = PyNumber_Index(value)
-    else:
-        if hasattr(value, "mask"):
-            raise TypeError(f"{name} is a masked array, and the results would lose its mask")
-        value = np.asarray(value)
-        if value.dtype.kind == "O":
-            value = np.array([PyNumber_Index(x) for x in value.flat], object).reshape(value.shape)
-        elif value.dtype.kind not in "biu":
-            raise TypeError(f"{name} must hold integers, not {value.dtype}")
-        least, most = (int(value.min()), int(value.max())) if value.size else (0, 0)
-    if least < 0 or most > greatest:
-        raise out_of_range(name, width)
-    return value if type(value) is int else value.astype(dtype)
+        value = PyNumber_Index(value)
+        if not 0 <= value <= greatest:
+            raise out_of_range(name, width)
+        return value
+    if hasattr(value, "mask"):
+        raise TypeError(f"{name} is a masked array, and the results would lose its mask")
+    value = np.asarray(value)
+    if value.dtype.kind not in "biuO":
+        raise TypeError(f"{name} must hold integers, not {value.dtype}")
+    words = empty(value.shape, dtype)
+    for there, here in ((words, value),) if value.size <= SMALL else parts(words, value):
+        if here.dtype.kind == "O":
+            here = np.array([PyNumber_Index(x) for x in here.flat], object).reshape(here.shape)
+        if here.size and (int(here.min()) < 0 or int(here.max()) > greatest):
+            raise out_of_range(name, width)
+        there[...] = here
+    return words
+
+
+cdef object greatest_in(object words):
+    if words.size <= SMALL:
+        return words.max(initial=0)
+    return max([part.max() for part, in parts(words)])
 
 
 cdef int check_division(Primitive primitive, list operands, int width) except -1:
     hi, y = np.asarray(operands[0], WORD_TYPES[width]), np.asarray(operands[2], WORD_TYPES[width])
-    if not y.all():
-        raise ZeroDivisionError("division by zero")
-    if primitive == DIV and (hi >= y).any():
-        raise OverflowError(f"the quotient does not fit a {width}-bit word: hi must be below y")
+    cdef bint is_small = (hi.size if hi.shape == y.shape else hi.size * y.size) <= SMALL
+    for divisors, in ((y,),) if y.size <= SMALL else parts(y):
+        if not divisors.all():
+            raise ZeroDivisionError("division by zero")
+    if primitive == DIV:
+        for highs, divisors in ((hi, y),) if is_small else parts(hi, y):
+            if (highs >= divisors).any():
+                raise OverflowError(
+                    f"the quotient does not fit a {width}-bit word: hi must be below y"
+                )
     return 0
 
 
@@ -106,42 +134,56 @@ cdef tuple common_shape(list operands, tuple targets):
 
 cdef object spread(object operand, tuple shape, list results, bint may_overlap):
     if operand.shape != shape or not is_dense(operand):
-        return np.broadcast_to(operand, shape).copy()
+        return copy_into(empty(shape, operand.dtype), operand)
     if may_overlap:
         for result in results:
             if data_of(result) != data_of(operand) and np.may_share_memory(result, operand):
-                return operand.copy()
+                return copy_into(empty(shape, operand.dtype), operand)
     return operand
+
+
+cdef inline void run_blocks(Sweep *job, Py_ssize_t n) noexcept nogil:
+    # Do the next n elements, which are whole blocks unless they are the last.
+    cdef Py_ssize_t block = 8 * BLOCK_LIMBS // job.size, i
+    while n > 0:
+        job.carries |= kernels.run(job.primitive, job.size, job.outputs, job.inputs, min(n, block))
+        for i in range(3):
+            job.inputs[i] = <const char *>job.inputs[i] + job.steps[i]
+        for i in range(2):
+            job.outputs[i] = <char *>job.outputs[i] + 8 * BLOCK_LIMBS
+        n -= block
+
+
+cdef int run(Sweep *job, Py_ssize_t n) except -1:
+    cdef Py_ssize_t count
+    while n * job.size >= LONG_SWEEP:
+        count = next_piece(n, BYTES_BETWEEN_PAUSES // job.size)
+        with nogil:
+            run_blocks(job, count)
+        n -= count
+    run_blocks(job, n)
+    return 0
 
 
 cdef limb sweep(Primitive primitive, int size, list results, list operands,
                 Py_ssize_t n) except? 2:
     cdef limb copies[3][BLOCK_LIMBS]
-    cdef const void *inputs[3]
-    cdef void *outputs[2]
-    cdef Py_ssize_t steps[3]
-    cdef Py_ssize_t block = 8 * BLOCK_LIMBS // size, i, j, blocks = 0
-    cdef limb pattern, carries = 0
+    cdef Py_ssize_t i, j
+    cdef limb pattern
+    cdef Sweep job
+    job.primitive, job.size, job.carries = primitive, size, 0
     for i in range(3):
         operand = operands[min(i, len(operands) - 1)]
         if type(operand) is int:
             pattern = <limb>operand * (LIMB_MAX // (LIMB_MAX >> (64 - 8 * size)))
             for j in range(min(n, <Py_ssize_t>BLOCK_LIMBS)):
                 copies[i][j] = pattern
-            inputs[i], steps[i] = copies[i], 0
+            job.inputs[i], job.steps[i] = copies[i], 0
         else:
-            inputs[i], steps[i] = data_of(operand), 8 * BLOCK_LIMBS
-    outputs[0], outputs[1] = data_of(results[0]), data_of(results[len(results) - 1])
-    while n > 0:
-        carries |= kernels.run(primitive, size, outputs, inputs, min(n, block))
-        for i in range(3):
-            inputs[i] = <const char *>inputs[i] + steps[i]
-        for i in range(2):
-            outputs[i] = <char *>outputs[i] + 8 * BLOCK_LIMBS
-        n, blocks = n - block, blocks + 1
-        if blocks % BLOCKS_BETWEEN_PAUSES == 0:
-            pause()
-    return carries
+            job.inputs[i], job.steps[i] = data_of(operand), 8 * BLOCK_LIMBS
+    job.outputs[0], job.outputs[1] = data_of(results[0]), data_of(results[len(results) - 1])
+    run(&job, n)
+    return job.carries
 
 
 cdef inline ArrayFields *fields_of(object array) noexcept:
@@ -164,23 +206,22 @@ cdef Py_ssize_t plain_length(tuple values, object dtype) noexcept:
 cdef object apply_plainly(Primitive primitive, int size, tuple values, object dtype):
     # The common case of a short vector, where NumPy's attributes would cost more than the work.
     # Gives None for any other. No Python code may run between the last check and the kernel.
-    cdef Py_ssize_t i, done, block = 8 * BLOCK_LIMBS // size, n = plain_length(values, dtype)
-    if not 0 < n <= block * BLOCKS_BETWEEN_PAUSES:
+    cdef Py_ssize_t i, n = plain_length(values, dtype)
+    if not 0 < n * size <= BYTES_BETWEEN_PAUSES:
         return None
     both = empty((2, n), dtype)
-    cdef const void *inputs[3]
-    cdef void *outputs[2]
-    cdef limb carries = 0
     if plain_length(values, dtype) != n:
         return None
-    for done in range(0, n * size, 8 * BLOCK_LIMBS):
-        for i in range(3):
-            inputs[i] = (fields_of(values[i]).data + done
-                         if i < len(values) and values[i] is not NO_CARRY else <char *>zeros)
-        outputs[0] = fields_of(both).data + done
-        outputs[1] = <char *>outputs[0] + n * size
-        carries |= kernels.run(primitive, size, outputs, inputs, min(n - done // size, block))
-    return None if carries > 1 else (both[0], both[1])
+    cdef Sweep job
+    job.primitive, job.size, job.carries = primitive, size, 0
+    for i in range(3):
+        if i < len(values) and values[i] is not NO_CARRY:
+            job.inputs[i], job.steps[i] = fields_of(values[i]).data, 8 * BLOCK_LIMBS
+        else:
+            job.inputs[i], job.steps[i] = zeros, 0
+    job.outputs[0], job.outputs[1] = fields_of(both).data, fields_of(both).data + n * size
+    run(&job, n)
+    return None if job.carries > 1 else (both[0], both[1])
 
 
 def apply(Primitive primitive, int width, tuple values, out: object) -> object:
@@ -201,7 +242,7 @@ def apply(Primitive primitive, int width, tuple values, out: object) -> object:
         check_division(primitive, operands, width)
     elif primitive != MUL and type(operands[2]) is not int and (targets or 0 in shape):
         # The kernel finds bad carries for free, but only as it writes.
-        if operands[2].max(initial=0) > 1:
+        if greatest_in(operands[2]) > 1:
             raise out_of_range(names[2], width)
 
     cdef list results
@@ -219,6 +260,6 @@ def apply(Primitive primitive, int width, tuple values, out: object) -> object:
         raise out_of_range(names[2], width)
     for i in range(len(targets)):
         if results[i] is not targets[i]:
-            np.copyto(targets[i], results[i])
+            copy_into(targets[i], results[i])
         results[i] = out[i]
     return results[0] if primitive == REM else tuple(results)
