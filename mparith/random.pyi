@@ -1,13 +1,17 @@
+# Overloads go from narrow to wide, and the first that fits is meant.
+# mypy: disable-error-code="overload-overlap"
+
 from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, SupportsIndex, TypeAlias, TypeVar, final, overload
+from types import GenericAlias
+from typing import Any, Generic, Protocol, SupportsIndex, TypeAlias, final, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
-from typing_extensions import Buffer, Self, disjoint_base
+from typing_extensions import Buffer, Self, TypeVar, disjoint_base
 
-from mparith import Integer
+from mparith import Integer, Rational
 
 __all__ = [
     "PCG",
@@ -37,10 +41,25 @@ __all__ = [
     "shuffled",
 ]
 _T = TypeVar("_T")
-_Exact: TypeAlias = SupportsIndex | float | Fraction | Decimal | np.floating[Any]
+_T_co = TypeVar("_T_co", covariant=True)
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+_Whole = TypeVar("_Whole", bound=np.integer[Any] | np.bool_)
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+class _Positions(Protocol[_T_co]):
+    def __getitem__(self, index: int, /) -> _T_co: ...
+
+class _Labelled(Protocol[_T_co]):
+    @property
+    def iloc(self) -> _Positions[_T_co]: ...
+
+_Plain: TypeAlias = int | np.integer[Any]
+_One: TypeAlias = _Plain | Integer
+_Vector: TypeAlias = np.ndarray[tuple[int], np.dtype[_Scalar]]
+_Exact: TypeAlias = SupportsIndex | float | Fraction | Decimal | Rational | np.floating[Any]
 _Size: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
 _Bound: TypeAlias = SupportsIndex | Sequence[Any] | NDArray[Any]
-_Population: TypeAlias = Sequence[_T] | NDArray[Any]
+_Population: TypeAlias = Sequence[_T] | _Labelled[_T]
 _State: TypeAlias = tuple[int, Any]
 _Seed: TypeAlias = SupportsIndex | str | bytes | bytearray | memoryview | np.random.SeedSequence
 
@@ -68,12 +87,14 @@ class Replay:
     def __new__(cls, words: Iterable[SupportsIndex]) -> Self: ...
 
 _Source: TypeAlias = PCG | ChaCha8 | SystemSource | Replay | np.random.BitGenerator
+_Source_co = TypeVar("_Source_co", bound=_Source, default=Any, covariant=True)
 
 @disjoint_base
-class Generator:
-    def __init__(self, source: _Source) -> None: ...
+class Generator(Generic[_Source_co]):
+    def __init__(self, source: _Source_co) -> None: ...
+    def __class_getitem__(cls, source: object, /) -> GenericAlias: ...
     @property
-    def source(self) -> _Source: ...
+    def source(self) -> _Source_co: ...
     def __copy__(self) -> Self: ...
     def getstate(self) -> _State: ...
     def setstate(self, state: _State) -> None: ...
@@ -90,19 +111,187 @@ class Generator:
     def getrandbits(self, k: SupportsIndex) -> int: ...
     def randbytes(self, n: SupportsIndex) -> bytes: ...
     @overload
-    def below(self, n: int) -> int: ...
+    def below(self, n: _Plain) -> int: ...
+    @overload
+    def below(self, n: Integer) -> Integer: ...
     @overload
     def below(self, n: SupportsIndex) -> int | Integer: ...
     @overload
-    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int: ...
+    def randrange(self, start: _Plain, stop: _Plain | None = None, step: _Plain = 1) -> int: ...
+    @overload
+    def randrange(
+        self, start: Integer, stop: SupportsIndex | None = None, step: SupportsIndex = 1
+    ) -> Integer: ...
+    @overload
+    def randrange(
+        self, start: SupportsIndex, stop: Integer, step: SupportsIndex = 1
+    ) -> Integer: ...
+    @overload
+    def randrange(self, start: SupportsIndex, stop: SupportsIndex, step: Integer) -> Integer: ...
     @overload
     def randrange(
         self, start: SupportsIndex, stop: SupportsIndex | None = None, step: SupportsIndex = 1
     ) -> int | Integer: ...
     @overload
-    def randint(self, a: int, b: int) -> int: ...
+    def randint(self, a: _Plain, b: _Plain) -> int: ...
+    @overload
+    def randint(self, a: Integer, b: SupportsIndex) -> Integer: ...
+    @overload
+    def randint(self, a: SupportsIndex, b: Integer) -> Integer: ...
     @overload
     def randint(self, a: SupportsIndex, b: SupportsIndex) -> int | Integer: ...
+    @overload
+    def integers(
+        self,
+        low: _Bound,
+        high: _Bound | None = None,
+        size: _Size | None = None,
+        dtype: DTypeLike | None = None,
+        endpoint: bool = False,
+        *,
+        out: _Array,
+    ) -> _Array: ...
+    @overload
+    def integers(
+        self,
+        low: _One,
+        high: _One | None = None,
+        size: None = None,
+        *,
+        dtype: type[bool],
+        endpoint: bool = False,
+        out: None = None,
+    ) -> bool: ...
+    @overload
+    def integers(
+        self,
+        low: _One,
+        high: _One | None = None,
+        size: None = None,
+        *,
+        dtype: type[int],
+        endpoint: bool = False,
+        out: None = None,
+    ) -> int: ...
+    @overload
+    def integers(
+        self,
+        low: _One,
+        high: _One | None = None,
+        size: None = None,
+        *,
+        dtype: type[_Whole] | np.dtype[_Whole],
+        endpoint: bool = False,
+        out: None = None,
+    ) -> _Whole: ...
+    @overload
+    def integers(
+        self,
+        low: _One,
+        high: _One | None = None,
+        size: None = None,
+        dtype: None = None,
+        endpoint: bool = False,
+        out: None = None,
+    ) -> np.int64: ...
+    @overload
+    def integers(
+        self,
+        low: _Bound,
+        high: _Bound | None = None,
+        size: _Size | None = None,
+        dtype: None = None,
+        endpoint: bool = False,
+        out: None = None,
+    ) -> NDArray[np.int64]: ...
+    @overload
+    def integers(
+        self,
+        low: _Bound,
+        high: _Bound | None = None,
+        size: _Size | None = None,
+        *,
+        dtype: type[bool],
+        endpoint: bool = False,
+        out: None = None,
+    ) -> NDArray[np.bool_]: ...
+    @overload
+    def integers(
+        self,
+        low: _Bound,
+        high: _Bound | None = None,
+        size: _Size | None = None,
+        *,
+        dtype: type[int],
+        endpoint: bool = False,
+        out: None = None,
+    ) -> NDArray[np.int64]: ...
+    @overload
+    def integers(
+        self,
+        low: _Bound,
+        high: _Bound | None = None,
+        size: _Size | None = None,
+        *,
+        dtype: type[_Whole] | np.dtype[_Whole],
+        endpoint: bool = False,
+        out: None = None,
+    ) -> NDArray[_Whole]: ...
+    @overload
+    def integers(
+        self,
+        low: int,
+        high: int | None = None,
+        size: None = None,
+        *,
+        dtype: type[object],
+        endpoint: bool = False,
+        out: None = None,
+    ) -> int: ...
+    @overload
+    def integers(
+        self,
+        low: _One,
+        high: _One | None = None,
+        size: None = None,
+        *,
+        dtype: type[object],
+        endpoint: bool = False,
+        out: None = None,
+    ) -> int | Integer: ...
+    @overload
+    def integers(
+        self,
+        low: _Bound,
+        high: _Bound | None = None,
+        size: _Size | None = None,
+        *,
+        dtype: type[object],
+        endpoint: bool = False,
+        out: None = None,
+    ) -> NDArray[np.object_]: ...
+    @overload
+    def integers(
+        self,
+        low: _Bound,
+        high: _Bound | None,
+        size: _Size,
+        dtype: type[_Whole] | np.dtype[_Whole],
+        endpoint: bool = False,
+        out: None = None,
+    ) -> NDArray[_Whole]: ...
+    @overload
+    def integers(
+        self,
+        low: _Bound,
+        high: _Bound | None = None,
+        *,
+        size: _Size,
+        dtype: DTypeLike,
+        endpoint: bool = False,
+        out: None = None,
+    ) -> NDArray[Any]: ...
+    @overload
     def integers(
         self,
         low: _Bound,
@@ -113,10 +302,30 @@ class Generator:
         out: NDArray[Any] | None = None,
     ) -> Any: ...
     def shuffle(self, x: MutableSequence[Any] | NDArray[Any], axis: SupportsIndex = 0) -> None: ...
+    @overload
+    def permutation(self, x: _One, axis: SupportsIndex = 0) -> _Vector[np.int64]: ...
+    @overload
+    def permutation(self, x: NDArray[_Scalar], axis: SupportsIndex = 0) -> NDArray[_Scalar]: ...
+    @overload
     def permutation(
-        self, x: SupportsIndex | ArrayLike, axis: SupportsIndex = 0
+        self, x: SupportsIndex | ArrayLike | Sequence[object], axis: SupportsIndex = 0
     ) -> NDArray[Any]: ...
+    @overload
+    def choice(self, seq: _Vector[_Scalar]) -> _Scalar: ...
+    @overload
     def choice(self, seq: _Population[_T]) -> _T: ...
+    @overload
+    def choice(self, seq: NDArray[Any]) -> Any: ...
+    @overload
+    def choices(
+        self,
+        population: _Vector[_Scalar],
+        weights: Weights | Iterable[_Exact] | None = None,
+        *,
+        cum_weights: Iterable[_Exact] | None = None,
+        k: SupportsIndex = 1,
+    ) -> list[_Scalar]: ...
+    @overload
     def choices(
         self,
         population: _Population[_T],
@@ -125,6 +334,24 @@ class Generator:
         cum_weights: Iterable[_Exact] | None = None,
         k: SupportsIndex = 1,
     ) -> list[_T]: ...
+    @overload
+    def choices(
+        self,
+        population: NDArray[Any],
+        weights: Weights | Iterable[_Exact] | None = None,
+        *,
+        cum_weights: Iterable[_Exact] | None = None,
+        k: SupportsIndex = 1,
+    ) -> list[Any]: ...
+    @overload
+    def sample(
+        self,
+        population: _Vector[_Scalar],
+        k: SupportsIndex,
+        *,
+        counts: Iterable[SupportsIndex] | None = None,
+    ) -> list[_Scalar]: ...
+    @overload
     def sample(
         self,
         population: _Population[_T],
@@ -132,7 +359,20 @@ class Generator:
         *,
         counts: Iterable[SupportsIndex] | None = None,
     ) -> list[_T]: ...
+    @overload
+    def sample(
+        self,
+        population: NDArray[Any],
+        k: SupportsIndex,
+        *,
+        counts: Iterable[SupportsIndex] | None = None,
+    ) -> list[Any]: ...
+    @overload
+    def shuffled(self, population: _Vector[_Scalar]) -> Iterator[_Scalar]: ...
+    @overload
     def shuffled(self, population: _Population[_T]) -> Iterator[_T]: ...
+    @overload
+    def shuffled(self, population: NDArray[Any]) -> Iterator[Any]: ...
     def bernoulli(self, p: _Exact) -> bool: ...
     def prime(self, bits: SupportsIndex, safe: bool = False) -> Integer: ...
 
@@ -145,7 +385,7 @@ class Weights:
     @overload
     def draw(self, rng: Generator, size: _Size) -> NDArray[np.int64]: ...
 
-def default_rng(seed: _Seed | None = None) -> Generator: ...
+def default_rng(seed: _Seed | None = None) -> Generator[ChaCha8]: ...
 def seed(a: _Seed | None = None) -> None: ...
 def setstate(state: _State) -> None: ...
 

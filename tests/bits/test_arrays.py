@@ -153,3 +153,34 @@ def test_bad_out():
         with pytest.raises(error, match=cause):
             bits.add32(ONES, ONES, out=out)
     assert (good == 7).all()
+
+
+@pytest.mark.parametrize("name", ["add8", "sub64", "mul64", "div32", "rem64"])
+def test_arrays_of_several_parts(name):
+    function, short = getattr(bits, name), operands(name, 1001)
+    wanted = np.tile(np.array(expected(name, *short), short[0].dtype), 1100)
+    long = [np.tile(x, 1100) for x in short]
+    assert (np.array(function(*long), ndmin=2) == wanted).all()
+
+    spaced = [np.repeat(x, 2)[::2] for x in long]
+    spaced[0] = spaced[0].astype(">u8")
+    out = np.zeros(wanted.shape, wanted.dtype, order="F")
+    function(*spaced, out=out[0] if name == "rem64" else tuple(out))
+    assert (out == wanted).all()
+
+
+def test_a_fault_in_the_last_part_is_found_before_any_write():
+    ones, out = np.ones(1_100_000, np.uint32), np.zeros((2, 1_100_000), np.uint32)
+
+    def ending(value, dtype=np.uint32):
+        return np.append(ones[1:], value).astype(dtype)
+
+    for function, arguments, error in [
+        (bits.add32, (ending(-1, np.int64), 1), OverflowError),
+        (bits.add32, (ones, 1, ending(2)), ValueError),
+        (bits.div32, (0, ones, ending(0)), ZeroDivisionError),
+        (bits.div32, (ending(2), ones, 2), OverflowError),
+    ]:
+        with pytest.raises(error):
+            function(*arguments, out=tuple(out))
+    assert not out.any()

@@ -71,3 +71,57 @@ def test_scipy_derives_its_own_generators(make):
         return qmc.LatinHypercube(2, seed=np.random.Generator(source.as_numpy())).random(4).tolist()
 
     assert points(make()) == points(make()) != points(PCG(5, 6))
+
+
+def sobol(view):
+    return qmc.Sobol(2, seed=np.random.Generator(view)).random(2).tolist()
+
+
+def test_fresh_views_go_on_where_one_view_would(make):
+    view, source = make().as_numpy(), make()
+    expected = [sobol(view) for _ in range(3)]
+    assert [sobol(source.as_numpy()) for _ in range(3)] == expected
+    assert expected[0] != expected[1] != expected[2]
+    assert source.to_bytes() == make().to_bytes()
+    assert view.seed_seq.entropy == int.from_bytes(source.to_bytes(), "little")
+
+
+@pytest.mark.parametrize(
+    "clone", [lambda x: pickle.loads(pickle.dumps(x)), copy.deepcopy, copy.copy]
+)
+def test_copies_count_the_children_too(make, clone):
+    source = make()
+    first = sobol(source.as_numpy())
+    twins = [clone(clone(source.as_numpy())), clone(source).as_numpy()]
+    twins.append(clone(Generator(source)).source.as_numpy())
+    twins.append(copy.deepcopy(np.random.Generator(source.as_numpy())).bit_generator)
+    second = sobol(source.as_numpy())
+    assert first != second and all(sobol(twin) == second for twin in twins)
+
+
+def test_a_new_state_starts_its_children_afresh(make):
+    generator, twin = Generator(make()), Generator(make())
+    start, first = generator.getstate(), sobol(generator.source.as_numpy())
+    generator.setstate(start)
+    assert sobol(generator.source.as_numpy()) == first
+    assert generator.uint64() == twin.uint64()
+    assert pickle.dumps(generator) == pickle.dumps(twin)
+    assert sobol(generator.source.as_numpy()) == sobol(twin.source.as_numpy()) != first
+
+
+def test_fresh_views_spawn_new_children(make):
+    source = make()
+    assert len({source.as_numpy().spawn(1)[0].random_raw() for _ in range(3)}) == 3
+
+
+def test_a_stored_count_of_children():
+    stored = (
+        b"\x80\x03cbuiltins\ngetattr\ncmparith.random\nPCG\nX\n\x00\x00\x00from_bytes\x86R"
+        b"C\x14pcg:\0\0\0\0\0\0\0\x01\0\0\0\0\0\0\0\x02\x85RK\x01K\x07\x86b."
+    )
+    source = pickle.loads(stored)
+    assert source.to_bytes() == PCG(1, 2).to_bytes()
+    assert source.as_numpy().seed_seq.n_children_spawned == 7
+    for state, cause in (((2, 7), "format 2"), ((1, -1), "damaged"), ((1, "7"), "damaged")):
+        with pytest.raises(ValueError, match=cause):
+            source.__setstate__(state)

@@ -240,3 +240,8 @@ def test_system_source():
 
 def test_children_are_uniform_side_by_side():
     assert_spread([child.uint64() for child in default_rng(1).spawn(3000)], B)
+
+
+def test_a_generator_can_be_annotated_with_its_source():
+    assert Generator[PCG].__args__ == (PCG,)
+    assert Generator[PCG](PCG(1, 2)).uint64() == Generator(PCG(1, 2)).uint64()

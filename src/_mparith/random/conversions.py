@@ -34,7 +34,7 @@ def as_array(items: Any, dtype: Any, check_count: Callable[[int], object]) -> An
     result = np.empty((sum(map(len, pieces)), *pieces[0].shape[1:]), np.result_type(*dtypes))
     for start in reversed(starts):
         piece = pieces.pop()
-        if result.dtype == object != piece.dtype:
+        if result.dtype.kind == "O" != piece.dtype.kind:
             piece = np.array(items[start : start + step], object)
         copy_into(result[start : start + step], piece)
     return result

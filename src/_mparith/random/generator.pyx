@@ -3,6 +3,8 @@ cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.number cimport PyNumber_Index
 
+from types import GenericAlias
+
 from _mparith.random.chacha8 import ChaCha8
 from _mparith.random.seeds import children, key_of_seed
 
@@ -64,6 +66,10 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
             if not HAS_GIL:
                 self.retired = self.words, self.retired
             self.words = words
+
+    @classmethod
+    def __class_getitem__(cls, source: object, /) -> GenericAlias:
+        return GenericAlias(cls, source)
 
     @property
     def source(self) -> object:

@@ -26,7 +26,7 @@ def _copied(array: Any) -> Any:
 
 
 def own_array(items: Any, check_size: Callable[..., object]) -> Any:
-    """A new array of the items. `check_size` may refuse a count of elements and the bits in each."""
+    """A new array of the items. `check_size` may refuse a count of elements, and their bits."""
     array = as_array(items, None, check_size)
     check_size(array.size, 8 * array.itemsize)
     if array.dtype.kind == "f" and array.size and not hasattr(items, "__array__"):

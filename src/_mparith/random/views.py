@@ -53,13 +53,14 @@ def _is_proxy(first: Any, again: Any, items: Any) -> bool:
     # Whether two objects that were made for one place lead back to the sequence or to one array.
     numpy = sys.modules.get("numpy")
     return any(
-        x is items or (numpy and type(x) is type(y) is numpy.ndarray and numpy.may_share_memory(x, y))
+        x is items
+        or (numpy and type(x) is type(y) is numpy.ndarray and numpy.may_share_memory(x, y))
         for x, y in zip(_attributes(first), _attributes(again), strict=False)
     )
 
 
 def writes_through(items: Any) -> bool:
-    """Whether a swap must detach its items, going by the first. Raise if nothing would keep them."""
+    """Whether a swap must detach its items, going by the first. Raise if that cannot be done."""
     first, again = items[0], items[0]
     refusal = f"cannot shuffle a {type(items).__name__}, whose items are views of it; {ADVICE}"
     if not list(_views_in(first)):
