@@ -48,13 +48,14 @@ def allow_any(count: int) -> None:
 
 
 cdef object as_bound(object bound, str name, bint is_limited):
-    # An exact integer, or a plain array with at least one dimension, which `settled` has yet to see.
+    # An exact integer, or a plain array with at least one dimension, not yet `settled`.
     if PyLong_Check(bound) or hasattr(bound, "__index__") and not isinstance(bound, ndarray):
         return exact_integer(bound)
     check = require_elements if is_limited else allow_any
     array = np.asarray(bound if isinstance(bound, ndarray) else as_array(bound, None, check))
     if array.dtype.kind not in "biuO" and isinstance(bound, (list, tuple)):
-        array = as_array(bound, OBJECT, check)  # NumPy makes floats of ints that no one dtype holds.
+        # NumPy makes floats of ints that no one dtype holds.
+        array = as_array(bound, OBJECT, check)
     if array.dtype.kind not in "biuO":
         raise TypeError(f"{name} must hold integers, not {array.dtype}")
     return array if array.ndim else exact_integer(array.item())
@@ -80,12 +81,14 @@ cdef object pieces_of(tuple arrays, Py_ssize_t size):
 
 cdef tuple extremes(object lows, object highs, Py_ssize_t size, bint endpoint):
     # The least and the greatest value that might be drawn, and whether any range is empty.
-    least, greatest, is_empty = [], [], False
+    least = greatest = None
+    cdef bint is_empty = False
     for low, high in pieces_of((lows, highs), size):
-        least.append(int(low.min()))
-        greatest.append(int(high.max()))
-        is_empty = is_empty or (low > high if endpoint else low >= high).any()
-    return min(least), max(greatest) - (not endpoint), is_empty
+        first, last = int(low.min()), int(high.max())
+        least = first if least is None else min(least, first)
+        greatest = last if greatest is None else max(greatest, last)
+        is_empty |= <bint>(low > high if endpoint else low >= high).any()
+    return least, greatest - (not endpoint), is_empty
 
 
 cdef int require_objects(object lows, object highs, object count, object most_bits) except -1:
@@ -254,9 +257,12 @@ def integers(Source source not None, low: object, high: object, size: object, dt
         low, high = 0, low
     low, high = as_bound(low, "low", out is None), as_bound(high, "high", out is None)
     cdef bint varied = isinstance(low, ndarray) or isinstance(high, ndarray)
-    shape = ()
-    if varied:
-        shape = np.broadcast(*[x for x in (low, high) if isinstance(x, ndarray)]).shape
+    if not varied:
+        shape = ()
+    elif not isinstance(low, ndarray):
+        shape = high.shape
+    else:
+        shape = np.broadcast(low, high).shape if isinstance(high, ndarray) else low.shape
     result = make_result(size, resolved, target, shape)
     if varied:
         lows, highs = settled(low), settled(high)

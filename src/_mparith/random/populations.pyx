@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from _mparith.ndarray cimport is_array
 from _mparith.integer.naming cimport publish
 from _mparith.integer.settings cimport require_bits
-from _mparith.pauses cimport pace_objects
+from _mparith.pauses cimport OBJECTS_BETWEEN_PAUSES, pace_objects, pause
 from _mparith.random.ranges cimport below, is_long_int, length_of, member_at, member_bits, stepped
 from _mparith.random.source cimport as_count
 from _mparith.random.weights cimport Weights, from_cumulative, require_one_dimension
@@ -37,7 +37,9 @@ cdef class LongRange:
 
 
 cdef bint is_sequence(object x) except -1:
-    return isinstance(x, (list, tuple, str)) or PySequence_Check(x) and not isinstance(x, Mapping)
+    if isinstance(x, (list, tuple, str)) or is_array(x):
+        return True
+    return PySequence_Check(x) and not isinstance(x, Mapping)
 
 
 cdef object size_of(object population):
@@ -51,7 +53,7 @@ cdef object size_of(object population):
 cdef Py_ssize_t count_of(object population, object k, str name) except -1:
     # A range makes its items anew, and other sequences share theirs.
     cdef int64_t bits = 0
-    if type(population) is range and k > 0 and population:
+    if type(population) is range and population and k > 0:
         bits = member_bits(population.start, population.stop, population.step)
         require_bits(bits)
     return as_count(k, name, max(64, bits))
@@ -62,9 +64,8 @@ cdef inline object by_position(object population):
     if type(population) is list or type(population) is tuple or type(population) is str:
         return population
     if type(population) is range:
-        if is_long_int(population.stop) or is_long_int(population.start):
-            return LongRange(population)
-        return population
+        # With a short step, a member costs only a pass or two.
+        return LongRange(population) if is_long_int(population.step) else population
     return population if is_array(population) else getattr(population, "iloc", population)
 
 
@@ -134,7 +135,8 @@ cdef class Shuffled:
     def __next__(self) -> object:
         with cython.critical_section(self):
             self.turns += 1
-            pace_objects(self.turns)  # `list` and the like never look for signals.
+            if self.turns % OBJECTS_BETWEEN_PAUSES == 0:
+                pause()  # `list` and the like never look for signals.
             index = self.owed.pop() if self.owed else self.next_index()
         try:
             return PyObject_GetItem(self.population, index)

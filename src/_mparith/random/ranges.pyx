@@ -10,7 +10,7 @@ from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
 from _mparith.bits.contract cimport likely, unlikely
-from _mparith.bits.word cimport LIMB_MAX, funnel_left, limb, mul64, word_bits
+from _mparith.bits.word cimport LIMB_MAX, div64, funnel_left, limb, mul64, word_bits
 from _mparith.integer.layout cimport (
     Kind, View, int_digits, int_length, length, limbs_of, new_int, view_of,
 )
@@ -170,6 +170,12 @@ cdef object between(Source source, object start, object stop, bint endpoint):
 
 
 cdef object stepped(Source source, object start, object stop, object step):
+    cdef int64_t low, high, stride
+    cdef limb index
+    if read_int64(start, &low) and read_int64(stop, &high) and read_int64(step, &stride):
+        if low < high and stride > 0 and not may_exceed_limit(1):
+            index = uint64n(source, div64(0, <limb>high - <limb>low - 1, stride)[0] + 1)
+            return PyLong_FromLongLong(low + index * <limb>stride)
     start, stop, step = exact_integer(start), exact_integer(stop), exact_integer(step)
     if not step:
         raise ValueError("the step must not be zero")
@@ -201,11 +207,18 @@ cdef object member_at(object start, object step, object index):
     return start + step * index
 
 
+cdef inline int64_t bits_in(object x) except -1:
+    if not PyLong_CheckExact(x):
+        return x.bit_length()
+    cdef Py_ssize_t top = int_length(x) - 1
+    return DIGIT_BITS * top + word_bits(int_digits(x)[top]) if top >= 0 else 0
+
+
 cdef int64_t member_bits(object start, object stop, object step) except -1:
     # With two members or more, the step is at most twice the longest, and so the stop is at most
     # three times that.
-    cdef int64_t first = start.bit_length(), end = stop.bit_length()
-    if first >= end - 2 or step.bit_length() >= end - 1 and abs(stop - start) <= abs(step):
+    cdef int64_t first = bits_in(start), end = bits_in(stop)
+    if first >= end - 2 or bits_in(step) >= end - 1 and abs(stop - start) <= abs(step):
         return first
     return end - 2
 

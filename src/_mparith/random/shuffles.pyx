@@ -26,6 +26,7 @@ cdef extern from "Python.h":
 
 cdef enum:
     LOOK_AHEAD = 32
+    SHORT_COPY = 1 << 18  # bytes
     LONG_ROW = 1 << 19  # bytes, which are swapped between polls
 
 cdef struct Rows:
@@ -223,14 +224,26 @@ cdef int shuffle(Source source, object items, object axis) except -1:
 cdef object permutation(Source source, object items, object axis):
     if PyIndex_Check(items) and not is_array(items):
         return counted(source, as_count(items, "the length", 64), 0, 1, axis)
+    import numpy as np
     cdef Py_ssize_t count
     if type(items) is range and items:
         count = count_of(items, size_of(items), "the length")
         if items.start.bit_length() < 64 and items[count - 1].bit_length() < 64:
             return counted(source, count, items.start & LIMB_MAX, items.step & LIMB_MAX, axis)
-    result = array_helpers().own_array(items, require_elements)
+    result = np.array(items, order="C", subok=True) if is_short(items) else None
+    if result is None or type(items) is list and result.dtype.kind == "f":
+        result = array_helpers().own_array(items, require_elements)
+    else:
+        require_items(result.size, 8 * result.itemsize)
     shuffle_array(source, result, axis)
     return result
+
+
+cdef bint is_short(object items) except -1:
+    # The common cases that NumPy converts at once. A list that starts so cannot be nested.
+    if type(items) is list and 0 < len(items) <= SHORT_COPY // 8:
+        return isinstance(PyObject_GetItem(items, 0), (int, str))
+    return is_array(items) and items.nbytes <= SHORT_COPY
 
 
 def require_elements(count: int, bits_each: int = 8) -> None:

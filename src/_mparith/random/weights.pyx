@@ -132,7 +132,7 @@ cdef bint scale_floats(list weights) except -1:
 
 
 cdef int require_one_dimension(object values, str name) except -1:
-    if type(values) is not list and getattr(values, "ndim", 1) != 1:
+    if not isinstance(values, (list, tuple)) and getattr(values, "ndim", 1) != 1:
         raise ValueError(f"{name} must have one dimension, not {values.ndim}")
     return 0
 
@@ -207,7 +207,7 @@ cdef inline Py_ssize_t own_or_alias(Py_ssize_t i, Column column, Py_ssize_t own)
 
 cdef Py_ssize_t pick_plainly(int64_t *target, const Column *columns, limb count, const limb *words,
                              Py_ssize_t n) noexcept nogil:
-    # Up to n draws of two words each. Stops at one that may need more, and returns how many it made.
+    # Up to n draws of two words each. Stops at one that may need more, and returns how many.
     cdef Py_ssize_t done
     cdef limb i, low
     for done in range(n):
