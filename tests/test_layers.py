@@ -16,7 +16,7 @@ MAY_USE = {
     "limbs": "bits kernels",
     "integer": "bits kernels limbs pauses",
     "ntheory": "bits kernels limbs pauses ndarray integer",
-    "random": "bits kernels limbs pauses ndarray integer ntheory",
+    "random": "bits kernels limbs pauses ndarray words integer ntheory",
     "compat": "bits kernels limbs pauses ndarray integer ntheory random",
     "words": "bits kernels pauses ndarray",
     "capi": "bits limbs integer random",

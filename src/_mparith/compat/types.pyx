@@ -165,14 +165,6 @@ mpz(256)
         places = None if ndigits is None else integer_of(ndigits)
         return rounded_in_context(self, round_whole(self, places), places)
 
-    def __array__(self, dtype: object = None, copy: bool | None = None) -> numpy.ndarray:
-        import numpy
-        if dtype is not None and numpy.dtype(dtype) != object:
-            return numpy.array(int(self), dtype)
-        array = numpy.empty((), object)
-        array.fill(self)
-        return array
-
     def digits(self, base: SupportsIndex = 10, /) -> str:
         """Return the digits in a base from 2 to 62. A base from -2 to -36 gives upper case.
 

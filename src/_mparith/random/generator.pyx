@@ -3,6 +3,8 @@ cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.number cimport PyNumber_Index
 
+from types import GenericAlias
+
 from _mparith.random.chacha8 import ChaCha8
 from _mparith.random.seeds import children, key_of_seed
 
@@ -15,7 +17,8 @@ from _mparith.bits.word cimport limb
 from _mparith.integer.naming cimport publish
 from _mparith.pauses cimport HAS_GIL, pace
 from _mparith.random.external cimport as_source
-from _mparith.random.source cimport Source, SourceHolder, as_count, next_word, take_bytes
+from _mparith.random.feed cimport take_bytes
+from _mparith.random.source cimport Source, SourceHolder, as_count, next_word
 
 
 cdef int STATE_FORMAT = 1
@@ -63,6 +66,10 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
             if not HAS_GIL:
                 self.retired = self.words, self.retired
             self.words = words
+
+    @classmethod
+    def __class_getitem__(cls, source: object, /) -> GenericAlias:
+        return GenericAlias(cls, source)
 
     @property
     def source(self) -> object:
