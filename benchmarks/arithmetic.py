@@ -1,6 +1,5 @@
 """Workloads on integers."""
 
-import math
 import re
 from collections.abc import Callable, Iterator
 from random import Random
@@ -31,10 +30,9 @@ def exactly(bits: int, source: Random) -> int:
 
 
 def integers(
-    row: int,
+    subject: str,
     statement: str,
     sizes: tuple[int, int],
-    target: float | Callable[[int], float],
     shape: Shape = same,
     note: str = "",
     **options: Any,
@@ -63,84 +61,75 @@ def integers(
             names["text"] = str(integer_library("mparith")["Z"](i))
         return {name: value for name, value in (functions | names).items() if name in used}
 
-    return Workload(
-        row, f"{statement} {note}".strip(), statement, prepare, sizes, target, **options
-    )
+    return Workload(subject, f"{statement} {note}".strip(), statement, prepare, sizes, **options)
 
 
-def operators(row: int, sizes: tuple[int, int], target: float) -> Iterator[Workload]:
+def operators(subject: str, sizes: tuple[int, int]) -> Iterator[Workload]:
     for symbol in ("+", "-", "*", "//", "%", "&"):
         for left, right in ("ab", "aj", "ib"):
             shape = halved if symbol in ("//", "%") else same
-            yield integers(row, f"{left} {symbol} {right}", sizes, target, shape)
+            yield integers(subject, f"{left} {symbol} {right}", sizes, shape)
     for symbol in ("*", "//", "%"):
-        yield integers(row, f"a {symbol} b", sizes, target, lambda n: (n, min(n, 50)), "(one limb)")
-    yield integers(row, "a // b", sizes, target, lambda n: (n, n * 7 // 8), "(8 to 7)")
-    yield integers(row, "a << k", sizes, target)
+        yield integers(subject, f"a {symbol} b", sizes, lambda n: (n, min(n, 50)), "(one limb)")
+    yield integers(subject, "a // b", sizes, lambda n: (n, n * 7 // 8), "(8 to 7)")
+    yield integers(subject, "a << k", sizes)
     for symbol in ("+", "*", "//", "%", "&"):
         shape = halved if symbol in ("//", "%") else same
-        yield integers(row, f"negative {symbol} b", sizes, target, shape)
+        yield integers(subject, f"negative {symbol} b", sizes, shape)
 
 
-def products(row: int, sizes: tuple[int, int], target: float, **options: Any) -> Iterator[Workload]:
-    yield integers(row, "a * b", sizes, target, **options)
-    yield integers(row, "a * a", sizes, target, **options)
+def products(subject: str, sizes: tuple[int, int], **options: Any) -> Iterator[Workload]:
+    yield integers(subject, "a * b", sizes, **options)
+    yield integers(subject, "a * a", sizes, **options)
     for factor in (1.6, 7):
         top = min(sizes[1], int(LARGEST / factor))
         note = f"({factor} to 1)"
-        yield integers(row, "a * b", (sizes[0], top), target, times(factor), note, **options)
+        yield integers(subject, "a * b", (sizes[0], top), times(factor), note, **options)
 
 
 def conversions() -> Iterator[Workload]:
-    yield integers(4, "Z(i)", (10, 2**22), 1.5, onlookers={})
-    yield integers(4, "int(a)", (10, 2**22), lambda n: 1.5 if n > 1024 else 0.95, onlookers={})
+    yield integers("conversions", "Z(i)", (10, 2**22), onlookers={})
+    yield integers("conversions", "int(a)", (10, 2**22), onlookers={})
     for statement in ("a < b", "a == c", "a < j", "hash(a)"):
-        yield integers(4, statement, (10, 2**16), 0.95)
+        yield integers("comparisons", statement, (10, 2**16))
 
 
-def quotients(
-    row: int, sizes: tuple[int, int], target: float | Callable[[int], float]
-) -> Iterator[Workload]:
-    yield integers(row, "divmod(a, b)", sizes, target, times(2))
-    yield integers(row, "isqrt(a)", sizes, target, times(2))
-    yield integers(row, "divmod(negative, b)", (sizes[0], min(sizes[1], 2**20)), target, times(2))
+def quotients(subject: str, sizes: tuple[int, int]) -> Iterator[Workload]:
+    yield integers(subject, "divmod(a, b)", sizes, times(2))
+    yield integers(subject, "isqrt(a)", sizes, times(2))
+    yield integers(subject, "divmod(negative, b)", (sizes[0], min(sizes[1], 2**20)), times(2))
     sizes = sizes[0], min(sizes[1], LARGEST // 8)
-    yield integers(row, "divmod(a, b)", sizes, target, times(8), "(long quotient)")
-    yield integers(row, "divmod(a, b)", sizes, target, lambda n: (8 * n, 7 * n), "(long divisor)")
+    yield integers(subject, "divmod(a, b)", sizes, times(8), "(long quotient)")
+    yield integers(subject, "divmod(a, b)", sizes, lambda n: (8 * n, 7 * n), "(long divisor)")
 
 
-def rising(bits: int) -> float:
-    return 1.1 + 1.1 * min(math.log10(bits / 50_000), 1)
-
-
-def decimals(row: int, sizes: tuple[int, int], target: float) -> Iterator[Workload]:
-    yield integers(row, "str(a)", sizes, target)
-    yield integers(row, "Z(text)", sizes, target)
+def decimals(subject: str, sizes: tuple[int, int]) -> Iterator[Workload]:
+    yield integers(subject, "str(a)", sizes)
+    yield integers(subject, "Z(text)", sizes)
 
 
 def euclid() -> Iterator[Workload]:
-    def target(bits: int) -> float:
-        return 1.6 if bits > 500_000 else 1.0
-
     sizes = (10, 2**24)
-    yield integers(12, "gcd(a, b)", sizes, target)
-    yield integers(12, "gcdext(a, b)", sizes, target, rivals=("gmpy2",), onlookers={})
+    yield integers("gcds", "gcd(a, b)", sizes)
+    yield integers("gcds", "gcdext(a, b)", sizes, rivals=("gmpy2",), onlookers={})
     by_power = dict.fromkeys(("flint", "int"), "pow(a, -1, m)")
-    yield integers(12, "invert(a, m)", sizes, target, statements=by_power)
+    yield integers("gcds", "invert(a, m)", sizes, statements=by_power)
 
+
+LINEAR = ("a + b", "a - b", "a << k", "a >> k")
 
 WORKLOADS = [
-    *operators(1, (10, 128), 1.5),
-    *operators(2, (129, 1024), 1.2),
-    *(integers(3, text, (1025, LARGEST), 1.0) for text in ("a + b", "a - b", "a << k", "a >> k")),
+    *operators("small_operators", (10, 128)),
+    *operators("medium_operators", (129, 1024)),
+    *(integers("sums_and_shifts", statement, (1025, LARGEST)) for statement in LINEAR),
     *conversions(),
-    *products(5, (1024, 8000), 1.2),
-    *products(6, (8000, 50_000), 1.8),
-    *products(7, (50_000, LARGEST), 3.0),
-    integers(8, "a * b", (2**23, LARGEST), 4.5, note="(two threads)", threads=2),
-    *quotients(9, (1024, 50_000), 1.1),
-    *quotients(10, (50_000, LARGEST // 2), rising),
-    *decimals(10, (500_000, LARGEST // 2), 2.2),
-    *decimals(11, (10, 500_000), 1.1),
+    *products("small_products", (1024, 8000)),
+    *products("medium_products", (8000, 50_000)),
+    *products("large_products", (50_000, LARGEST)),
+    integers("threaded_products", "a * b", (2**23, LARGEST), note="(two threads)", threads=2),
+    *quotients("quotients", (1024, 50_000)),
+    *quotients("large_quotients", (50_000, LARGEST // 2)),
+    *decimals("text", (10, 500_000)),
+    *decimals("large_text", (500_000, LARGEST // 2)),
     *euclid(),
 ]

@@ -18,13 +18,12 @@ LOG2_PHI = math.log2((1 + math.sqrt(5)) / 2)
 
 
 def versus_gmpy2(
-    row: int,
+    subject: str,
     statement: str,
     inputs: Inputs,
     theirs: str = "",
     note: str = "",
     sizes: tuple[int, int] = TWIN_SIZES,
-    target: float = 1.0,
     **options: Any,
 ) -> Workload:
     """Inputs named n or k stay ints, as do our lists named ints; others get the library's type."""
@@ -42,9 +41,7 @@ def versus_gmpy2(
         return {name: functions[name] for name in used if name in functions} | names
 
     options = {"rivals": ("gmpy2",), "onlookers": {}, "statements": {"gmpy2": theirs}} | options
-    return Workload(
-        row, f"{statement} {note}".strip(), statement, prepare, sizes, target, **options
-    )
+    return Workload(subject, f"{statement} {note}".strip(), statement, prepare, sizes, **options)
 
 
 def log2_factorial(n: int) -> float:
@@ -73,7 +70,7 @@ def choices(share: float, ordered: bool = False) -> Inputs:
     return reaching(result_bits, share)
 
 
-def counts(row: int, sizes: tuple[int, int], target: float) -> list[Workload]:
+def counts(subject: str, sizes: tuple[int, int]) -> list[Workload]:
     cases = [
         ("factorial(n)", reaching(log2_factorial), "fac(n)", ""),
         ("comb(n, k)", choices(1 / 2), "", "(half)"),
@@ -81,8 +78,8 @@ def counts(row: int, sizes: tuple[int, int], target: float) -> list[Workload]:
         ("fib(n)", reaching(lambda n: n * LOG2_PHI), "", ""),
     ]
     sparse = "comb(n, k)", choices(1 / 1000), "", "(a thousandth)"
-    quadratic = versus_gmpy2(row, *sparse, (sizes[0], min(sizes[1], 2**21)), target)  # in gmpy2
-    return [*(versus_gmpy2(row, *case, sizes, target) for case in cases), quadratic]
+    quadratic = versus_gmpy2(subject, *sparse, (sizes[0], min(sizes[1], 2**21)))  # in gmpy2
+    return [*(versus_gmpy2(subject, *case, sizes) for case in cases), quadratic]
 
 
 def multiple(factor_share: float) -> Inputs:
@@ -121,7 +118,7 @@ def terms(*names: str) -> Inputs:
 
 def total(statement: str, names: tuple[str, ...], loop: str) -> Workload:
     theirs = f"t = 0\n{loop}"
-    return versus_gmpy2(24, statement, terms(*names), theirs, "", (256, 256), 4.0, most_copies=1)
+    return versus_gmpy2("totals", statement, terms(*names), theirs, "", (256, 256), most_copies=1)
 
 
 def words(size: int, source: Random) -> Names:
@@ -157,9 +154,9 @@ TWINS = [
 ]
 
 WORKLOADS = [
-    *counts(15, (10**6, 2**26), 2.2),
-    *counts(22, TWIN_SIZES, 1.0),
-    *(versus_gmpy2(22, *twin) for twin in TWINS),
+    *counts("counting", TWIN_SIZES),
+    *counts("large_counting", (10**6, 2**26)),
+    *(versus_gmpy2("functions", *twin) for twin in TWINS),
     total("sum(xs)", ("xs",), "for x in xs: t += x"),
     total("sum(ints)", ("ints",), "for x in ints: t += x"),
     total("sumprod(xs, ys)", ("xs", "ys"), "for x, y in zip(xs, ys): t += x * y"),

@@ -19,11 +19,10 @@ def generator(library: str) -> Any:
 
 
 def draws(
-    row: int,
+    subject: str,
     statement: str,
     inputs: Callable[[int, Random], Names],
     sizes: tuple[int, int],
-    target: float,
     rival: str,
     note: str = "",
 ) -> Workload:
@@ -33,7 +32,7 @@ def draws(
         return {"rng": generator(library), **inputs(size, source)}
 
     name = f"{statement.removeprefix('rng.')} {note}".strip()
-    return Workload(row, name, statement, prepare, sizes, target, (rival,), onlookers={})
+    return Workload(subject, name, statement, prepare, sizes, (rival,), onlookers={})
 
 
 def any_bound(length: int, source: Random) -> Names:
@@ -58,7 +57,7 @@ def weighted(name: str, ours: str, theirs: str) -> Workload:
         return {"rng": generator(library), "items": list(range(size)), "table": table}
 
     options: Names = {"onlookers": {}, "statements": {"random": theirs}}
-    return Workload(20, name, ours, prepare, (1000, 1000), 5, ("random",), **options)
+    return Workload("weighted_draws", name, ours, prepare, (1000, 1000), ("random",), **options)
 
 
 def on_words(ours: str, theirs: str) -> Workload:
@@ -71,7 +70,9 @@ def on_words(ours: str, theirs: str) -> Workload:
         return {"x": x, "y": y, "c": c, "u64": np.uint64, "low": np.uint64(2**32 - 1), **functions}
 
     options: Names = {"onlookers": {}, "statements": {"numpy": theirs}}
-    return Workload(21, f"{ours} (elements)", ours, prepare, (100, 10**7), 3, ("numpy",), **options)
+    return Workload(
+        "word_arrays", f"{ours} (elements)", ours, prepare, (100, 10**7), ("numpy",), **options
+    )
 
 
 NUMPY_MUL64 = (
@@ -82,13 +83,15 @@ BULK = "rng.integers(n, size=16000)"
 MILLION = (10**6, 10**6)
 
 WORKLOADS = [
-    draws(17, "rng.randrange(n)", any_bound, (10, 256), 5, "random"),
-    draws(18, BULK, modest_bound, (2, 30), 3.5, "numpy"),
-    draws(18, BULK, easy_bound, (2, 29), 3.5, "numpy", "(2**k - 1)"),
-    draws(18, BULK, any_bound, (31, 63), 1.8, "numpy", "(wide)"),
-    draws(18, BULK, easy_bound, (30, 63), 1.8, "numpy", "(wide 2**k - 1)"),
-    draws(19, "rng.shuffle(array)", lambda n, _: {"array": np.arange(n)}, MILLION, 3, "numpy"),
-    draws(19, "rng.shuffle(items)", lambda n, _: {"items": list(range(n))}, MILLION, 15, "random"),
+    draws("single_draws", "rng.randrange(n)", any_bound, (10, 256), "random"),
+    draws("bulk_draws", BULK, modest_bound, (2, 30), "numpy"),
+    draws("bulk_draws", BULK, easy_bound, (2, 29), "numpy", "(2**k - 1)"),
+    draws("bulk_draws", BULK, any_bound, (31, 63), "numpy", "(wide)"),
+    draws("bulk_draws", BULK, easy_bound, (30, 63), "numpy", "(wide 2**k - 1)"),
+    draws("shuffles", "rng.shuffle(array)", lambda n, _: {"array": np.arange(n)}, MILLION, "numpy"),
+    draws(
+        "shuffles", "rng.shuffle(items)", lambda n, _: {"items": list(range(n))}, MILLION, "random"
+    ),
     weighted("Weights.draw(rng)", "table.draw(rng)", "rng.choices(items, cum_weights=table)"),
     weighted(
         "choices(k=1000) by Weights",

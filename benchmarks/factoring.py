@@ -12,7 +12,7 @@ from random import Random
 
 import mparith
 
-from .compare import duration
+from .report import duration
 from .workload import OURS
 
 # The digits of the two primes.

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from .workload import Measurement
 
-# A curve joins the workloads of that name in every row.
+# A curve joins the workloads of that name in every subject.
 TOPICS = {
     "products": ["a * b", "a * a", "a * b (7 to 1)", "a * b (two threads)"],
     "linear": ["a + b", "a - b", "a << k", "Z(i)", "int(a)"],

@@ -21,12 +21,10 @@ def operands(shape: Callable[[int], int]) -> Callable[[str, int, Random], Names]
     return prepare
 
 
-def power(
-    note: str, shape: Callable[[int], int], sizes: tuple[int, int], target: float
-) -> Workload:
+def power(note: str, shape: Callable[[int], int], sizes: tuple[int, int]) -> Workload:
     name = f"pow(a, e, m) {note}".strip()
     options = {"onlookers": {"int": 2048}, "most_copies": 2}
-    return Workload(13, name, "pow(a, e, m)", operands(shape), sizes, target, **options)
+    return Workload("modular_powers", name, "pow(a, e, m)", operands(shape), sizes, **options)
 
 
 def batch(library: str, size: int, source: Random) -> Names:
@@ -39,15 +37,15 @@ def batch(library: str, size: int, source: Random) -> Names:
 
 def many(name: str, ours: str, theirs: str) -> Workload:
     options = {"rivals": ("gmpy2",), "onlookers": {}, "statements": {"gmpy2": theirs}}
-    return Workload(14, name, ours, batch, (1024, 4096), 2.0, most_copies=1, **options)
+    return Workload("batched_powers", name, ours, batch, (1024, 4096), most_copies=1, **options)
 
 
 WORKLOADS = [
-    power("", lambda m: m | 1, (256, 16_383), 1.25),
-    power("(large)", lambda m: m | 1, (16_384, 40_000), 1.8),
-    power("(even)", lambda m: m & ~1, (256, 16_384), 1.0),
-    power("(power of two)", lambda m: 1 << m.bit_length() - 1, (256, 16_384), 1.0),
-    power("(short)", lambda m: m | 1, (32, 255), 1.0),
+    power("", lambda m: m | 1, (256, 16_383)),
+    power("(large)", lambda m: m | 1, (16_384, 40_000)),
+    power("(even)", lambda m: m & ~1, (256, 16_384)),
+    power("(power of two)", lambda m: 1 << m.bit_length() - 1, (256, 16_384)),
+    power("(short)", lambda m: m | 1, (32, 255)),
     many("pow_many", "Modulus(m).pow_many(xs, es)", "[powmod(x, e, m) for x, e in zip(xs, es)]"),
     many("pow_many (one base)", "Modulus(m).pow_many(g, es)", "[powmod(g, e, m) for e in es]"),
 ]

@@ -42,32 +42,31 @@ def odd_numbers(count: int) -> Callable[[str, int, Random], Names]:
 
 
 def workload(
-    row: int,
+    subject: str,
     name: str,
     statement: str,
     prepare: Callable[[str, int, Random], Names],
     sizes: tuple[int, int],
-    target: float,
     theirs: str = "",
 ) -> Workload:
     options = {"rivals": ("gmpy2",), "onlookers": {}, "statements": {"gmpy2": theirs or statement}}
     copies = 1 if sizes[1] > 512 else 16
-    return Workload(row, name, statement, prepare, sizes, target, most_copies=copies, **options)
+    return Workload(subject, name, statement, prepare, sizes, most_copies=copies, **options)
 
 
-def against_bpsw(name: str, sizes: tuple[int, int], target: float) -> Workload:
-    return workload(13, name, "is_prime(p)", prime, sizes, target, "is_strong_bpsw_prp(p)")
+def against_bpsw(name: str, sizes: tuple[int, int]) -> Workload:
+    return workload("bpsw", name, "is_prime(p)", prime, sizes, "is_strong_bpsw_prp(p)")
 
 
 def on_each(name: str, function: str, count: int, sizes: tuple[int, int]) -> Workload:
-    return workload(23, name, f"for x in xs: {function}(x)", odd_numbers(count), sizes, 1.0)
+    return workload("primes", name, f"for x in xs: {function}(x)", odd_numbers(count), sizes)
 
 
 WORKLOADS = [
-    against_bpsw("is_prime", (256, 4096), 1.25),
-    against_bpsw("is_prime (large)", (16_384, 16_384), 1.8),
-    workload(23, "is_prime (short primes)", "is_prime(p)", prime, (8, 512), 1.0),
-    workload(23, "is_prime (long primes)", "is_prime(p)", prime, (513, 4096), 1.0),
+    against_bpsw("is_prime", (256, 4096)),
+    against_bpsw("is_prime (large)", (16_384, 16_384)),
+    workload("primes", "is_prime (short primes)", "is_prime(p)", prime, (8, 512)),
+    workload("primes", "is_prime (long primes)", "is_prime(p)", prime, (513, 4096)),
     on_each("is_prime (100 odd numbers)", "is_prime", 100, (8, 4096)),
     on_each("next_prime (8 short)", "next_prime", SEARCHES, (8, 512)),
     on_each("prev_prime (8 short)", "prev_prime", SEARCHES, (8, 512)),

@@ -111,7 +111,7 @@ def workload(program: Callable[[int, Any, Any], object], unit: str, size: int) -
 
     options: Names = {"rivals": ("gmpy2", "flint", "int"), "onlookers": {}, "most_copies": 1}
     name = f"{program.__name__} ({unit})"
-    return Workload(26, name, "run(n, Z, gcd)", prepare, (size, size), 1.5, **options)
+    return Workload("programs", name, "run(n, Z, gcd)", prepare, (size, size), **options)
 
 
 def chudnovsky(library: str, size: int, source: Random) -> Names:
@@ -120,6 +120,6 @@ def chudnovsky(library: str, size: int, source: Random) -> Names:
 
 
 WORKLOADS = [
-    Workload(16, "pi (digits)", "pi(n, library)", chudnovsky, (10**7, 10**7), 2.0),
+    Workload("pi", "pi (digits)", "pi(n, library)", chudnovsky, (10**7, 10**7)),
     *(workload(program, *scale) for program, scale in PROGRAMS.items()),
 ]

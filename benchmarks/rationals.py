@@ -32,7 +32,7 @@ def harmonic(library: str, size: int, source: Random) -> Names:
 
 def workload(statement: str) -> Workload:
     options = {"rivals": ("gmpy2",), "onlookers": {"int": 10_000}}
-    return Workload(25, f"Rational {statement}", statement, operands, SIZES, 1.0, **options)
+    return Workload("rationals", f"Rational {statement}", statement, operands, SIZES, **options)
 
 
 STATEMENTS = ["x + y", "x * y", "x / y", "x // y", "x % y", "x + short", "x * short", "x + 7"]
@@ -41,6 +41,12 @@ STATEMENTS += ["c * x", "x ** 3", "-x", "x < y", "x == y", "Q(a, b)", "float(x)"
 WORKLOADS = [
     *map(workload, STATEMENTS),
     Workload(
-        25, "Rational harmonic (terms)", "sum(terms)", harmonic, (10, 10_000), 1.0, ("gmpy2",), {}
+        "rationals",
+        "Rational harmonic (terms)",
+        "sum(terms)",
+        harmonic,
+        (10, 10_000),
+        ("gmpy2",),
+        {},
     ),
 ]

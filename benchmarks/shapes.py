@@ -62,7 +62,9 @@ def crossed(
         note = ", ".join(f"{operand}: {shape}" for operand, shape in shapes.items())
         options = {"rivals": ("gmpy2",), "onlookers": {}, "statements": {"gmpy2": theirs}}
         name = f"{statement} ({note})"
-        yield Workload(27, name, statement, prepare, sizes, 0.8, most_copies=2, **options)
+        yield Workload(
+            "shapes", name, statement, prepare, sizes, most_copies=2, pooled=True, **options
+        )
 
 
 def integers() -> Iterator[Workload]:

@@ -13,36 +13,35 @@ OURS = "mparith"
 
 
 class Measurement(NamedTuple):
-    row: int
+    subject: str
     name: str
     size: int
     times: dict[str, float]  # seconds, by library
     ratio: float  # the fastest rival's time over ours
-    target: float
-    step: float  # our time over ours at the size before, if that is next to this
 
 
 @dataclass(frozen=True)
 class Workload:
-    row: int  # in the table of docs/performance.md
+    subject: str  # a key of catalogue.SUBJECTS
     name: str
     statement: str
     # (library, size, random source) -> the names that the statement uses.
     prepare: Callable[[str, int, random.Random], Names]
     sizes: tuple[int, int]  # the least and the greatest; bits, unless the name says otherwise
-    target: float | Callable[[int], float]  # for the fastest rival's time over ours
     rivals: tuple[str, ...] = ("gmpy2", "flint")
-    # Timed and shown, but not held against the target, up to the given size.
+    # Timed and shown, but left out of the ratio, up to the given size.
     onlookers: Mapping[str, int] = field(default_factory=lambda: {"int": 50_000})
     statements: Mapping[str, str] = field(default_factory=dict)  # where a library's differs
     threads: int = 1
     most_copies: int = 16
+    pooled: bool = False  # reported together with the others that have its statement
+
+    @property
+    def group(self) -> str:
+        return self.statement if self.pooled else self.name
 
     def libraries(self, size: int) -> list[str]:
         return [OURS, *self.rivals, *(name for name, top in self.onlookers.items() if size <= top)]
-
-    def target_at(self, size: int) -> float:
-        return self.target(size) if callable(self.target) else self.target
 
     def sweep(self, per_octave: float) -> list[int]:
         """Both ends of the range, and sizes between them that avoid round numbers."""
