@@ -84,7 +84,8 @@ def outcome(function, *arguments, **keywords):
     try:
         result = plain(function(*arguments, **keywords))
     except Exception as error:
-        if isinstance(error, AssertionError):
+        # These are accidents, and two of them must not pass for agreement.
+        if isinstance(error, AssertionError | AttributeError | NameError | SystemError):
             raise
         return type(error)
     return result.hex() if type(result) is float else (type(result), result)

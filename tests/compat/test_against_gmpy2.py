@@ -199,6 +199,23 @@ def test_a_hook_or_an_xmpz_serves_wherever_an_mpz_does(name):
     assert mutable == 7
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        *("divexact(x, 1), divexact(21, x)", "is_fibonacci_prp(x, 1, -1)", "pack([x, 1], x)"),
+        *(
+            "powmod_base_list([x], x, 11), powmod_base_list([2], 3, x)",
+            "powmod_exp_list(x, [x], 11)",
+        ),
+        *(f"mpz_{name}(random_state(1), x)" for name in ("random", "urandomb", "rrandomb")),
+    ],
+)
+def test_a_hook_or_an_xmpz_serves_where_arguments_must_suit_each_other(call):
+    whole, _, _, mutable = hooked(ours)
+    found = [repr(eval(call, vars(ours) | {"x": x})) for x in (ours.mpz(7), whole, mutable)]
+    assert found[0] == found[1] == found[2]
+
+
 def test_hooks_in_constructors_and_operators():
     def outcomes(library):
         for x in hooked(library):

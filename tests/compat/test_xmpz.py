@@ -138,6 +138,7 @@ def while_changing(x, change, work):
     finally:
         done.set()
         thread.join()
+    assert count and all(count)
     return results, len(count)
 
 

@@ -159,7 +159,7 @@ def test_every_assembly_function_keeps_the_callers_registers(tmp_path):
 
     assert spoils("careless", "")
     names = re.findall(r"\.p2align 5\n\.globl SYMBOL\((\w+)\)", text)
-    assert len(names) == len(re.findall(r"^ret$", text, re.MULTILINE))
+    assert names and len(names) == len(re.findall(r"^ret$", text, re.MULTILINE))
     for name in names:
         (kinds,) = (kinds for pattern, kinds in FAMILIES.items() if re.fullmatch(pattern, name))
         assert not spoils(f"mparith_{name}", kinds), name

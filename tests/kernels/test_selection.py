@@ -27,6 +27,8 @@ def test_an_unknown_set_is_named():
 def test_portable_loads_no_tuned_code():
     code = "import mparith, sys; print([m for m in sys.modules if 'adx' in m or 'avx' in m])"
     assert output_of(code, MPARITH_KERNELS="portable") == "[]"
+    if select.available[-1] != "portable":
+        assert output_of(code, MPARITH_KERNELS="") != "[]", "the search finds no tuned module"
 
 
 def test_the_build_is_the_one_that_was_asked_for():

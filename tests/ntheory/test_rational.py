@@ -4,6 +4,7 @@ import math
 import numbers
 import operator
 import pickle
+import re
 import sys
 from decimal import Decimal
 from fractions import Fraction
@@ -189,8 +190,10 @@ SPECS = st.tuples(
 def test_format_agrees_with_fraction(x, specs):
     for spec in specs:
         expected = support.outcome(format, x, spec)
-        if expected is not ValueError and not spec.startswith("0="):
-            assert format(Rational(x), spec) == expected[1], spec
+        # Like float, and unlike Fraction, we take an alignment together with a zero flag.
+        like_float = expected is ValueError and re.search("[<=>^].*01[23]", spec)
+        if not like_float and not spec.startswith("0="):
+            assert support.outcome(format, Rational(x), spec) == expected, spec
 
 
 @given(st.floats(allow_nan=False, allow_infinity=False), st.lists(SPECS, min_size=10, max_size=10))

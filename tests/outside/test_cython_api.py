@@ -26,7 +26,8 @@ def extension(tmp_path_factory):
     link = [*shlex.split(sysconfig.get_config_var("LDSHARED")), "-fPIC", "extension.c"]
     link += ["-I", sysconfig.get_path("include"), "-o", "extension.so"]
     subprocess.run(link, cwd=folder, check=True)
-    assert b"_mparith.capi" not in (folder / "extension.so").read_bytes()
+    built = (folder / "extension.so").read_bytes()
+    assert b"mparith.capi" in built and b"_mparith.capi" not in built
     spec = importlib.util.spec_from_file_location("extension", folder / "extension.so")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)

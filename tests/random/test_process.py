@@ -182,7 +182,8 @@ def test_forked_children(setup, distinct):
             os.wait()
         print(random.getrandbits(128))
     """
-    assert len(set(output_of(code).split())) == distinct
+    draws = output_of(code).split()
+    assert len(draws) == 3 and len(set(draws)) == distinct
 
 
 def test_numpy_loads_only_for_arrays():

@@ -1,13 +1,13 @@
 """A check for each parser, on any bytes. test_fuzz.py and fuzzer.py supply them."""
 
-import contextlib
 import pickle
 import re
+import sys
 from fractions import Fraction
 
 import mparith
 from mparith import Integer, Rational, SizeLimitError, config
-from mparith.random import PCG, ChaCha8, Generator, default_rng
+from mparith.random import PCG, ChaCha8, Generator
 from tests.support import outcome
 
 
@@ -17,14 +17,31 @@ def integer_text(data):
         assert outcome(Integer, text, base) == outcome(int, text, base)
 
 
+def newest_fraction(text):
+    """Fraction(text), with the spellings that older Pythons lack."""
+    if sys.version_info < (3, 12):
+        text = re.sub(r"\s*/\s*", "/", text)
+    if sys.version_info < (3, 11):
+        text = re.sub(r"(?<=\d)_(?=\d)", "", text)
+    return Fraction(text)
+
+
 def rational_text(data):
     text = data.decode(errors="replace")
-    if not re.search(r"[eE][-+]?[\d_]{5}", text):
-        with contextlib.suppress(ValueError, ZeroDivisionError):
-            expected = Fraction(text)  # Newer Pythons accept more, and so do we.
-            assert outcome(lambda: Rational(text) == expected) == (bool, True)
-    with config(max_bits=10**5), contextlib.suppress(ValueError, ArithmeticError):
-        assert Rational(str(Rational(text))) == Rational(text)
+    exponent = re.search(r"[eE]([-+]?\d+(?:_\d+)*)\s*\Z", text)
+    huge = exponent and abs(int(exponent[1])) > 10**5
+    # Fraction would compute a huge power, so it judges the rest of such a text.
+    expected = outcome(
+        lambda: newest_fraction(
+            text[: exponent.start()] + "e0" if huge else text
+        ).as_integer_ratio()
+    )
+    if huge and not isinstance(expected, type) and expected[1][0]:
+        expected = SizeLimitError
+    with config(max_bits=10**5 if huge else 10**6):
+        assert outcome(lambda: Rational(text).as_integer_ratio()) == expected
+        if not isinstance(expected, type):
+            assert Rational(str(Rational(text))).as_integer_ratio() == expected[1]
 
 
 def format_spec(data):
@@ -34,7 +51,10 @@ def format_spec(data):
     )
     with config(max_bits=10**5):
         found = outcome(format, Integer(value), spec)
-    assert found is SizeLimitError or found == outcome(format, value, spec)
+    if found is SizeLimitError:  # A character takes at most 32 bits.
+        assert any(32 * int(number) > 10**5 for number in re.findall(r"\d+", spec))
+    else:
+        assert found == outcome(format, value, spec)
 
 
 def pickled_fields(data):
@@ -47,21 +67,30 @@ def pickled_fields(data):
     assert found == ((bool, True) if version == 1 and bottom > 0 else ValueError)
 
 
+# A queue of up to 8 bytes follows its length, and at most 124 words of a block have been used.
+QUEUE = b"|".join(rb"\x%02x.{%d}" % (length, length) for length in range(9))
+STATES = {
+    PCG: rb"pcg:.{16}",
+    ChaCha8: rb"(readbuf:(%b))?chacha8:\x00{7}[\x00-\x7c].{32}" % QUEUE,
+}
+
+
 def saved_state(data):
-    for kind in (PCG, ChaCha8):
-        with contextlib.suppress(ValueError):
-            source = kind.from_bytes(data)
-            twin = pickle.loads(pickle.dumps(source))
-            assert outcome(Generator(source).randbytes, 2000) == (
-                bytes,
-                Generator(twin).randbytes(2000),
-            )
-    generator = default_rng(1)
-    before = generator.getstate()
-    try:
-        generator.setstate((before[0], data))
-    except ValueError:
-        assert generator.getstate() == before
+    for kind, fresh in ((PCG, PCG(1, 2)), (ChaCha8, ChaCha8(bytes(32)))):
+        generator = Generator(fresh)
+        before = generator.getstate()
+        loaded = outcome(generator.setstate, (before[0], data))
+        if not re.fullmatch(STATES[kind], data, re.DOTALL):
+            assert loaded is outcome(kind.from_bytes, data) is ValueError
+            assert generator.getstate() == before
+            continue
+        source = kind.from_bytes(data)
+        assert loaded == (type(None), None)
+        assert source.to_bytes() == fresh.to_bytes() == data.removeprefix(b"readbuf:\0")
+        twin = Generator(pickle.loads(pickle.dumps(source)))
+        assert (
+            Generator(source).randbytes(2000) == twin.randbytes(2000) == generator.randbytes(2000)
+        )
 
 
 def partly_read():
@@ -78,7 +107,15 @@ SEEDS = {
         "\x0b\u0661\u2003".encode(),
         b"%" * 99,
     ],
-    rational_text: [b" -3/4 ", b"1_0.5e-3", b".5", b"7"],
+    rational_text: [
+        b" -3/4 ",
+        b"1_0.5e-3",
+        b".5",
+        b"7",
+        b"1 / 0_1",
+        b"0.1e999_999",
+        "\u0661/\u0662\u2003".encode(),
+    ],
     format_spec: [b"\x85*^+#020_x", b"c015,d", "A\u20ac<9n".encode(), b"\x03z9.3e", b"\x02c"],
     pickled_fields: [b"\x01\x02\xff\x80\x07", b"\x01\x09" + b"\xff" * 9 + bytes(8) + b"\x01"],
     saved_state: [source.to_bytes() for source in (PCG(1, 2), ChaCha8(bytes(32)), partly_read())],

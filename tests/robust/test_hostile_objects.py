@@ -4,6 +4,7 @@ import contextlib
 import copy
 import itertools
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -94,7 +95,11 @@ def test_a_subclass_counts_by_its_value(expression, base):
     [
         *("sum(xs)", "prod(xs)", "sumprod(xs, xs)", "remainders(10**90, xs)", "crt(xs, xs)"),
         *("Modulus(B).pow_many(xs, xs)", "Modulus(B).invert_many(xs)", "len(Weights(xs))"),
-        *("Z.from_bytes(xs)", "rng.sample(range(len(xs)), 2, counts=xs)", "Replay(xs)"),
+        *(
+            "Z.from_bytes(xs)",
+            "rng.sample(range(len(xs)), 2, counts=xs)",
+        ),
+        "Replay(xs).__reduce__()[1]",
     ],
 )
 @pytest.mark.parametrize("change", [list.clear, lambda xs: xs.extend([1] * 5000)])
@@ -105,12 +110,20 @@ def test_a_list_that_changes_while_it_is_read(expression, change):
         Index(103, lambda: changes.append(change(xs))),
         *map(Integer, range(1, 200)),
     ]
-    with contextlib.suppress(ValueError):
-        eval(
-            expression,
-            TOOLS | globals() | {"xs": xs, "Z": Integer, "B": 2**61 - 1, "rng": default_rng(1)},
-        )
-    assert changes and Integer(3) ** 500 == 3**500
+
+    def read(xs):
+        names = {"xs": xs, "Z": Integer, "B": 2**61 - 1, "rng": default_rng(1)}
+        return eval(expression, TOOLS | globals() | names)
+
+    try:
+        found = read(xs)
+    except ValueError as error:
+        assert re.search(r"same length|there are \d+ \w+ but|does not match", str(error))
+    else:
+        # What was read before the list was cleared, or the list at one of its lengths.
+        longest = [101, 103, *range(1, 200), *[1] * 10_000]
+        assert any(found == read(longest[:length]) for length in (2, 201, 5201, 10_201))
+    assert changes
 
 
 def test_an_array_that_is_resized_while_it_is_read():
@@ -118,7 +131,7 @@ def test_an_array_that_is_resized_while_it_is_read():
 
     def ys():
         yield 1
-        with contextlib.suppress(ValueError):
+        with pytest.raises(ValueError, match="resize"):
             xs.resize(2)
         yield from itertools.repeat(1, 99_998)
 

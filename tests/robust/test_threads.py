@@ -93,11 +93,12 @@ def test_a_list_that_another_thread_changes():
             values[:] = [Integer(3) ** 99 for _ in range(5000)]
 
     with ThreadPoolExecutor(1) as pool:
-        pool.submit(change)
+        changing = pool.submit(change)
         try:
             assert {mparith.sum(values) for _ in range(300)} == {5000 * 3**99}
         finally:
             done.set()
+        changing.result()
 
 
 def test_fork_while_another_thread_has_borrowed_a_source():
@@ -126,12 +127,13 @@ def test_fork_during_another_threads_product():
         def work():
             while True:
                 square_is_right(2**24)
-        threading.Thread(target=work, daemon=True).start()
+        (worker := threading.Thread(target=work, daemon=True)).start()
         for _ in range(6):
             time.sleep(0.013)
             if not (child := os.fork()):
                 os._exit(0 if square_is_right(2**24) else 1)
             print(os.waitpid(child, 0)[1], flush=True)
+        assert worker.is_alive()
     """
     assert output_of(code).split() == ["0"] * 6
 
@@ -145,9 +147,9 @@ def test_exit_while_a_daemon_thread_computes(call):
         def work():
             while True:
                 {call}
-        threading.Thread(target=work, daemon=True).start()
+        (worker := threading.Thread(target=work, daemon=True)).start()
         time.sleep(0.1)
-        print("leaving")
+        print("leaving" if worker.is_alive() else "the work failed")
     """
     assert output_of(code) == "leaving"
 
