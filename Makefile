@@ -9,8 +9,8 @@ PYTEST := $(RUN) -m pytest -q -n auto
 AGAIN := HYPOTHESIS_PROFILE=brief $(PYTEST) -m 'not once'
 SOURCES := pyproject.toml meson.build meson.options \
            $(shell find src mparith -type f -not -path '*/__pycache__/*')
-CYTHON_SOURCES = $(shell find src mparith tests -name '*.pyx' -o -name '*.pxd')
-KERNEL_SETS = $(shell $(RUN) -c 'from _mparith.kernels.select import available; print(*available)')
+CYTHON_SOURCES = $(shell find src mparith tests -name '*.pyx' -o -name '*.px[di]')
+KERNEL_SETS = $(shell $(RUN) -c 'from _mparith.kernels import available; print(*available)')
 # cython-lint would start pycodestyle once for each file, and leave out these same checks.
 NOT_FOR_CYTHON := E121,E123,E126,E133,E203,E211,E225,E226,E227,E241,E242,E251,E271,E272,E275,E4,E704,E9,W5
 FUZZ_SECONDS ?= 600
@@ -21,7 +21,9 @@ demo: $(VENV)/.mparith
 	$(RUN) examples/demo.py
 
 # The best kernels that this processor has, each lesser set, then the 32-bit primitives.
+# First, no function may be declared in a way that makes Cython swallow its exceptions.
 test: $(VENV)/.extra-test build/pure32/.installed
+	! grep -rh --include='*.c' '__Pyx_WriteUnraisable("' build/release | grep -v __dealloc__
 	$(PYTEST)
 	set -e; for kernels in $(filter-out $(lastword $(KERNEL_SETS)),$(KERNEL_SETS)); do \
 	    MPARITH_KERNELS=$$kernels $(AGAIN); done
@@ -30,8 +32,8 @@ test: $(VENV)/.extra-test build/pure32/.installed
 lint: $(VENV)/.extra-lint
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
-	$(VENV)/bin/cython-lint --no-pycodestyle $(CYTHON_SOURCES)
-	$(VENV)/bin/pycodestyle --filename='*' --max-line-length=100 --ignore=$(NOT_FOR_CYTHON) $(CYTHON_SOURCES)
+	@$(VENV)/bin/cython-lint --no-pycodestyle $(CYTHON_SOURCES)
+	@$(VENV)/bin/pycodestyle --filename='*' --max-line-length=100 --ignore=$(NOT_FOR_CYTHON) $(CYTHON_SOURCES)
 	$(VENV)/bin/mypy
 
 docs: $(VENV)/.mparith $(VENV)/.extra-docs
@@ -62,9 +64,9 @@ fuzz: $(VENV)/.extra-test $(VENV)/.extra-fuzz build/fuzzed/.installed
 	    $(call using,fuzzed) $(RUN) -m tests.robust.fuzzer $$parser \
 	        -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=build/; done
 
-# make bench ROWS="1 5" ARGS="--per-octave 8"
+# make bench SUBJECTS="small_products gcds" ARGS="--per-octave 8"
 bench: $(VENV)/.mparith $(VENV)/.extra-bench
-	$(RUN) -m benchmarks.compare $(ROWS) --plots build/plots $(ARGS)
+	$(RUN) -m benchmarks.compare $(SUBJECTS) $(ROWS) --plots build/plots $(ARGS)
 
 tune: $(VENV)/.mparith
 	$(RUN) tools/tune.py $(ARGS)
@@ -79,7 +81,7 @@ $(VENV)/.tools: pyproject.toml
 	touch $@
 
 $(VENV)/.mparith: $(VENV)/.tools $(SOURCES)
-	$(RUN) tools/warm_cython.py $(PIP) install --no-build-isolation -Cbuild-dir=build/release .
+	$(PIP) install --no-build-isolation -Cbuild-dir=build/release .
 	touch $@
 
 $(VENV)/.extra-%: $(VENV)/.tools
@@ -89,7 +91,7 @@ $(VENV)/.extra-%: $(VENV)/.tools
 
 # Variants of the build. Each is installed in a folder of its own, which `using` puts first.
 using = PYTHONPATH=$(abspath build/$(1)/site)
-OPTIONS_pure32 := -Dpure32=true
+OPTIONS_pure32 := -Dpure32=true -Dc_args=-funsafe-math-optimizations  # which must do no harm
 OPTIONS_sanitized := -Db_sanitize=address,undefined -Db_lundef=false \
                      -Dc_args=-fno-sanitize-recover=all
 OPTIONS_threaded := -Db_sanitize=thread -Db_lundef=false
@@ -97,7 +99,6 @@ OPTIONS_fuzzed := -Dc_args=-fsanitize=fuzzer-no-link -Db_lundef=false
 COMPILER_fuzzed := CC=clang
 
 build/%/.installed: $(VENV)/.mparith
-	CYTHON=$(abspath tools/reuse_cython) $(COMPILER_$*) \
-	    $(PIP) install --no-build-isolation --no-deps --upgrade --target build/$*/site \
-	    -Cbuild-dir=build/$* $(addprefix -Csetup-args=,-Dchecked=true -Doptimization=1 $(OPTIONS_$*)) .
+	$(COMPILER_$*) $(PIP) install --no-build-isolation --no-deps --upgrade --target build/$*/site \
+	    -Cbuild-dir=build/$* $(addprefix -Csetup-args=,-Dchecked=true -Doptimization=1 -Dwarning_level=1 $(OPTIONS_$*)) .
 	touch $@

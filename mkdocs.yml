@@ -12,6 +12,7 @@ nav:
   - sampling.md
   - bits.md
   - moving.md
+  - gmpy2.md
   - limits.md
   - clusters.md
   - cython.md

@@ -7,7 +7,7 @@ A value or quotient outside the word raises OverflowError, a carry other than 0 
 and a zero divisor ZeroDivisionError.
 """
 
-from _mparith.words.scalar import (
+from _mparith.arrays.scalar_words import (
     add8,
     add16,
     add32,

@@ -6,16 +6,12 @@ program chose its state with `seed` or `setstate`.
 
 import os as _os
 
-from _mparith.random.chacha8 import ChaCha8
-from _mparith.random.external import Replay, SystemSource
-from _mparith.random.generator import Generator, default_rng
+from _mparith.random import PCG, ChaCha8, Generator, Replay, SystemSource, Weights, default_rng
+from _mparith.random import _EmptyPopulationError as _EmptyPopulationError
 
 # Pickles name these here.
-from _mparith.random.generator import _load_bit_generator as _load_bit_generator
-from _mparith.random.generator import _load_generator as _load_generator
-from _mparith.random.pcg import PCG
-from _mparith.random.populations import _EmptyPopulationError as _EmptyPopulationError
-from _mparith.random.weights import Weights
+from _mparith.random import _load_bit_generator as _load_bit_generator
+from _mparith.random import _load_generator as _load_generator
 
 __all__ = [
     "PCG",

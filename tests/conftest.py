@@ -4,7 +4,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from _mparith.limbs import thresholds
+from _mparith import limbs as thresholds
 
 COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("brief", derandomize=True, max_examples=30, **COMMON)

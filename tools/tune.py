@@ -7,7 +7,9 @@ with the least total loss wins. That is steadier than hunting for the point wher
 import argparse
 import math
 import os
+import platform
 import random
+import re
 import runpy
 import subprocess
 import sys
@@ -16,12 +18,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import mparith
-from _mparith.kernels import select
-from _mparith.limbs import thresholds
-from _mparith.ntheory.factors import _small_factors
+from _mparith import kernels as select
+from _mparith import limbs as thresholds
+from _mparith.ntheory import _small_factors
 
-TABLE = Path(__file__).parent.parent / "src/_mparith/limbs/tuned.py"
-HEADER = '"""The thresholds of each kernel set, in limbs, as measured by tools/tune.py."""'
+TABLE = Path(__file__).parent.parent / "src/_mparith/limbs/runtime/tuned.py"
+HEADER = '"""The thresholds of each kernel set, in limbs. tools/tune.py rewrites this file."""'
 NEVER = 2**30
 ROUNDS = 15
 TURN_SECONDS = 0.0002
@@ -98,10 +100,21 @@ def best_threshold(name: str, experiment: Experiment) -> int:
     return min(loss, key=loss.__getitem__)
 
 
+def processor() -> str:
+    facts = Path("/proc/cpuinfo")
+    found = re.search(r"model name\s*: (.*)", facts.read_text()) if facts.exists() else None
+    return found[1] if found else platform.machine()
+
+
 def write_table(kernels: str, values: dict[str, int]) -> None:
-    table = runpy.run_path(str(TABLE))["TUNED"]
+    stored = runpy.run_path(str(TABLE))
+    table, machines = stored["TUNED"], stored["MEASURED_ON"]
     table[kernels] |= values
-    lines = [HEADER, "", "TUNED = {"]
+    if len(values) == len(EXPERIMENTS):
+        machines[kernels] = processor()
+    lines = [HEADER, "", "# A set that is not listed here has estimates.", "MEASURED_ON = {"]
+    lines += [*(f'    "{name}": "{machine}",' for name, machine in machines.items()), "}"]
+    lines += ["", "TUNED = {"]
     for name, row in table.items():
         lines += [f'    "{name}": {{', *(f'        "{k}": {v},' for k, v in row.items()), "    },"]
     TABLE.write_text("\n".join([*lines, "}", ""]))

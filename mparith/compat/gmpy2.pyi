@@ -402,6 +402,8 @@ class mpq(Rational):
 @final
 class xmpz:
     limb_size: ClassVar[int]
+    __array_priority__: ClassVar[float]
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray[Any, Any]: ...
     __hash__: ClassVar[None]  # type: ignore[assignment]
     @overload
     def __new__(cls, n: SupportsInt | _Int = 0, /) -> Self: ...

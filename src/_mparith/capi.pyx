@@ -2,11 +2,9 @@
 cimport cython
 
 from _mparith.bits.word cimport mul64, rem64
-from _mparith.integer.layout cimport View, length, view_of
-from _mparith.integer.settings cimport require_bits
-from _mparith.integer.storage cimport from_view, integer_kind, kind_of
-from _mparith.limbs.linear cimport bit_length, trimmed
-from _mparith.random.bitgen cimport BitGen, bitgen_in
+from _mparith.integer cimport View, from_view, integer_kind, kind_of, length, require_bits, view_of
+from _mparith.limbs cimport bit_length, trimmed
+from _mparith.python.bitgen cimport BitGen, bitgen_in
 
 
 cdef const uint64_t *read_limbs(object x, Py_ssize_t *count, bint *negative) except NULL:
@@ -38,7 +36,7 @@ cdef class Loan:
 
 
 cdef object borrow_stream(object generator, Stream **stream):
-    from _mparith.random.generator import Generator
+    from _mparith.random import Generator
     if not isinstance(generator, Generator):
         raise TypeError(f"borrow_stream takes a Generator, not {type(generator).__name__}")
     cdef Loan loan = Loan()

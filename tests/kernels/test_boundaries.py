@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from _mparith.kernels import select
+from _mparith import kernels as select
 from tests.support import B, patterns
 
 Word, libc = ctypes.c_uint64, ctypes.CDLL(None)
@@ -28,7 +28,7 @@ def table(variable, names):
     return {name: kernel(at) for name, at in zip(names.split(), addresses, strict=True) if at}
 
 
-LIMB = "add sub mul_1 addmul_1 submul_1 mul sqr rows fold times_matrix undo_matrix montgomery"
+LIMB = "add sub mul_1 addmul_1 submul_1 mul sqr rows fold times_matrix undo_matrix redc"
 KERNELS = table("kernels", LIMB) | table("linear_kernels", "long_add long_sub left right")
 
 
@@ -84,7 +84,7 @@ def test_products_stay_inside(call):
         for k in {n, *range(1, min(n, 18))}:
             assert call("mul", (0, n + k), (x, n), n, (y % B**k, k), k)[1] == x * (y % B**k)
         m = y | 1
-        z = call("montgomery", (0, n), (x * (m - 1), 2 * n), (m, n), n, -pow(m, -1, B) % B)[1]
+        z = call("redc", (0, n), (x * (m - 1), 2 * n), (m, n), n, -pow(m, -1, B) % B)[1]
         assert z < m and (z * top + x) % m == 0
 
 
@@ -128,9 +128,9 @@ WITNESS = "\n".join(
 # The arguments of each family: p is a pointer, and n a count.
 FAMILIES = {
     "(add|sub)_n": "pppnn",
-    "(add|sub)?mul_1|montgomery_strips.*": "ppnn",
+    "(add|sub)?mul_1|redc_strips.*": "ppnn",
     "(first|later)_strips.*|products.*|.*_matrix|quotient_rows.*": "ppnp",
-    "squares.*|triangle_tips.*|short_montgomeries.*": "ppp",
+    "squares.*|triangle_tips.*|short_redcs.*": "ppp",
     ".*triangle_strip|diagonal": "ppn",
     "fold_quotient": "pnp",
 }

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import mparith
-from _mparith.kernels import select
+from _mparith import kernels as select
 from tests.support import output_of, run_python
 
 SHOW = "import mparith; print(mparith.info()['kernels'])"

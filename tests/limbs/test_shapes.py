@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mparith
-from _mparith.ntheory.factors import _small_factors
+from _mparith.ntheory import _small_factors
 from benchmarks.shapes import SHAPES
 from mparith import Integer, Modulus, Rational
 from tests.support import limb_runs, outcome, patterns, plain

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from _mparith.limbs import fft_probe
+from _mparith import limbs as fft_probe
 
 THOROUGH = os.environ.get("HYPOTHESIS_PROFILE") == "long"
 

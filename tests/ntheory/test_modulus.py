@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from _mparith.limbs import thresholds
+from _mparith import limbs as thresholds
 from mparith import Integer, Modulus, config, powmod
 from tests.support import around, integers, outcome, patterns, plain, small_integers
 

@@ -1,4 +1,4 @@
-"""SymPy, mpmath, NumPy and pandas take an Integer or a Rational at its exact value, or refuse it."""
+"""SymPy, mpmath, NumPy and pandas take our numbers at their exact value, or refuse them."""
 
 import itertools
 import operator
@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 
 from mparith import Integer, Rational
+from mparith.compat.gmpy2 import mpq, mpz, xmpz
 from tests.support import integers, outcome
 
 pytestmark = pytest.mark.once
@@ -27,6 +28,8 @@ def test_sympy():
     assert sympy.srepr(sympy.sympify(Rational(6, 3))) == "Integer(2)"
     assert Integer(ODD) * x + x ** Rational(1, 3) == ODD * x + sympy.cbrt(x)
     assert sympy.Matrix([[Integer(ODD), 1], [Rational(1, 3), 1]]).det() * 3 == 3 * ODD - 1
+    assert Rational(1, 3) ** sympy.S.Half == sympy.sqrt(3) / 3
+    assert sympy.srepr(sympy.gcd(xmpz(12), mpz(18))) == "Integer(6)"
     assert sympy.sqrt(Integer(8)) == 2 * sympy.sqrt(2) and sympy.isprime(Integer(2**61 - 1))
 
 
@@ -37,13 +40,19 @@ def test_mpmath():
         assert mpmath.mpf(Rational(2, 3)) == mpmath.mpf(2) / 3
         assert mpmath.pi * Rational(2, 3) == mpmath.pi * Fraction(2, 3)
         assert mpmath.mpc(Integer(ODD), 1) - Integer(ODD) == 1j
-        assert mpmath.sqrt(Integer(ODD**2)) == ODD
+        assert mpmath.sqrt(Integer(ODD**2)) == ODD and mpmath.mpf(xmpz(ODD)) == ODD
+        assert abs(Rational(1, 3) ** mpmath.mpf(1) * 3 - 1) < 2.0**-190
+        assert abs((Rational(1, 3) - mpmath.mpf(0)) * 3 - 1) < 2.0**-190
+    assert (
+        mpmath.mpf(2**100) != Integer(2**100 + 1) and mpmath.mpf(2**100) - Integer(2**100 + 1) == -1
+    )
 
 
 def test_long_doubles():
     bits = np.finfo(np.longdouble).nmant + 1
     assert int(np.longdouble(Integer(2**bits - 1))) == 2**bits - 1
     assert [int(np.longdouble(Integer(2**bits + k))) - 2**bits for k in (1, 3)] == [0, 4]
+    assert int(np.longdouble(xmpz(2**bits - 1))) == 2**bits - 1
     assert np.longdouble(Rational(-1, 3)) == np.longdouble(-1) / 3
     assert np.clongdouble(Integer(2**bits - 1)) == np.longdouble(2**bits - 1)
     for extreme in np.finfo(np.longdouble).max, np.finfo(np.longdouble).smallest_subnormal:
@@ -74,18 +83,29 @@ def test_arrays_hold_the_objects(x):
 def test_numpy_scalars_act_as_python_numbers(operation):
     scalars = np.int64(7), np.uint8(200), np.True_, np.float32(1.5), np.float64(2), np.complex64(1j)
     for scalar, x in itertools.product(scalars, (Integer(3), Integer(-2), Rational(2, 3))):
-        assert outcome(operation, scalar, x) == outcome(operation, scalar.item(), x)
+        found, expected = outcome(operation, scalar, x), outcome(operation, scalar.item(), x)
+        assert found == expected or found == (np.bool_, expected[1])
     for scalar in np.longdouble(7), np.clongdouble(7):
         assert outcome(operation, scalar, Integer(3)) == outcome(operation, scalar, 3)
         assert outcome(operation, Integer(3), scalar) == outcome(operation, 3, scalar)
-        if operation not in (operator.and_, operator.lshift):
-            ours, theirs = Rational(2, 3), Fraction(2, 3)
-            assert outcome(operation, scalar, ours) == outcome(operation, scalar, theirs)
+        expected = outcome(operation, scalar, np.longdouble(2) / 3)
+        assert outcome(operation, scalar, Rational(2, 3)) == expected
+
+
+@pytest.mark.parametrize("x", [Rational(7, 2), Integer(2**70), xmpz(3), mpq(7, 2)], ids=repr)
+@pytest.mark.parametrize("name", ["lshift", "rshift", "and_", "or_", "xor"])
+def test_long_doubles_have_no_bits(x, name):
+    for operands in itertools.permutations([x, np.longdouble(2)]):
+        with pytest.raises(TypeError):
+            getattr(operator, name)(*operands)
 
 
 def test_comparisons_with_numpy_floats_are_exact():
     assert np.float32(2**24) < Integer(2**24 + 1) > np.float32(2**24)
     assert np.float32(0.1) != Rational(1, 10) != np.float32(0.1)
+    assert np.longdouble(2) == Rational(2) < np.longdouble(3) < Integer(2) ** 20_000
+    assert np.longdouble(2**70) != Integer(2**70 + 1) and ~(Integer(3) < np.float64(2)) is np.True_
+    assert np.isnan(np.float32("nan") ** mpz(3))
 
 
 def test_pandas():

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from _mparith.words.parts import places
+from _mparith.arrays.parts import places
 from mparith import Integer, SizeLimitError, config
 from mparith.random import Generator, Replay, Weights, default_rng
 from tests.random.support import hostile_words, untouched

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from _mparith.kernels import select
+from _mparith import kernels as select
 from mparith import random
 from mparith.random import PCG, ChaCha8, Generator, SystemSource, Weights, default_rng
 from tests.random.support import SEED

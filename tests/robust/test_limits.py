@@ -111,7 +111,12 @@ def test_results_under_the_limit_are_not_refused(expression):
     "expression",
     [
         *("Q('0.' + '3' * 400)", "Q('1e-302')", "Q(f'{5**1001}e-1001')", "Q(1, x) + Q(1, y)"),
-        *("Q(x) // Q(1, y)", "divmod(Q(x), Q(1, y))", "Q(1, x) % Q(1, 3 * y)", "round(Q(1, 3), 302)"),
+        *(
+            "Q(x) // Q(1, y)",
+            "divmod(Q(x), Q(1, y))",
+            "Q(1, x) % Q(1, 3 * y)",
+            "round(Q(1, 3), 302)",
+        ),
         *("prod(itertools.count(1))", "prod(range(1, 10**15))", "prod(iter([x, x, 1]))"),
         *("sumprod([w], [w])", "sumprod([w, w], [w, 1 - w])", "round(Z(2**1000 - 1), -300)"),
         *("Z(Decimal('1e302'))", "Z(Fraction(w, 7))", "format(Q(1, 3), '.200f')"),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from _mparith.limbs import context
+from _mparith import limbs as context
 from benchmarks.long_calls import SIZES, prepare
 from tests.limbs.transforms import THOROUGH
 from tests.support import FREE_THREADED, SANITIZED, output_of

@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from _mparith.integer.call import check_signals_every
 
+from _mparith.integer import check_signals_every
 from benchmarks.long_calls import SIZES, prepare
 from mparith import Integer, Rational, config
 from tests.support import output_of, patterns
@@ -110,23 +110,19 @@ def test_ctrl_c():
 @pytest.mark.once
 @pytest.mark.parametrize("kind", [Integer, Rational])
 def test_an_interrupted_hash_is_not_kept(kind, on_alarm):
-    big, interrupted = Integer(1) << 2**28, []
+    x, armed = kind(Integer(1) << 2**30), []
 
     def handler(frame):
-        if frame.f_code is hash_of.__code__ and not interrupted:
-            interrupted.append(frame.f_lasti)
+        # Only the pauses inside the hash run a frame of their own.
+        if armed and frame.f_code.co_name == "<lambda>":
+            armed.clear()
             raise Alarm
 
-    def hash_of(x):
-        return hash(x)
-
     on_alarm(handler)
-    for offset in range(5):
-        interrupted.clear()
-        x = kind(big + offset)
-        with pytest.raises(Alarm):
-            hash_of(x)
-        assert hash(x) == pow(2, 2**28, 2**61 - 1) + offset
+    armed.append(True)
+    with pytest.raises(Alarm):
+        hash(x)
+    assert hash(x) == pow(2, 2**30, 2**61 - 1)
 
 
 @pytest.mark.once

@@ -156,7 +156,7 @@ def test_exit_while_a_daemon_thread_computes(call):
 
 def test_a_small_stack_is_enough():
     code = f"""{PRELUDE}
-        from _mparith.limbs import thresholds
+        from _mparith import limbs as thresholds
         from benchmarks.long_calls import SIZES, prepare
         def work():
             for expression, (small, large) in SIZES.items():

@@ -2,12 +2,9 @@
 from libc.string cimport memset
 
 from _mparith.bits.word cimport limb, trailing_zeros
-from _mparith.compat.operands cimport as_count, mpz_kind
-from _mparith.integer.layout cimport View, length, limbs_of
-from _mparith.integer.settings cimport require_bits
-from _mparith.integer.storage cimport allocate, finish, from_view
-from _mparith.limbs.linear cimport add_1, sub_1
-from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, copy_bytes, next_piece
+from _mparith.integer cimport View, allocate, finish, from_view, length, limbs_of, require_bits
+from _mparith.limbs cimport add_1, sub_1
+from _mparith.python cimport LIMBS_BETWEEN_PAUSES, copy_bytes, next_piece
 
 
 cdef inline int fill(limb *z, Py_ssize_t n, bint with_ones) except -1:

@@ -4,7 +4,7 @@ import warnings
 from contextvars import ContextVar
 from typing import Any
 
-from _mparith.compat.arithmetic import (
+from _mparith.compat import (
     add,
     exact_value,
     floor_div,

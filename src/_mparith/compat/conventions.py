@@ -3,7 +3,7 @@
 from contextvars import ContextVar
 from typing import Any
 
-from _mparith.integer.settings import SizeLimitError
+from _mparith.integer import SizeLimitError
 
 current_context: ContextVar[Any] = ContextVar("mparith.compat.context")
 

@@ -2,11 +2,7 @@
 
 from typing import Any, SupportsIndex
 
-from _mparith.compat.arithmetic import exact_value
-from _mparith.compat.binary import _joined, bit_mask
-from _mparith.compat.mutable import xmpz
-from _mparith.compat.operands import integer
-from _mparith.compat.types import mpq, mpz
+from _mparith.compat import _joined, bit_mask, exact_value, integer, mpq, mpz, xmpz
 
 _INTEGER, _MUTABLE_INTEGER, _RATIONAL = 1, 2, 3
 _NEGATIVE, _LONG_LENGTH = 2, 4
@@ -25,13 +21,13 @@ def random_state(seed: SupportsIndex = 0, /) -> Any:
     >>> mpz_random(random_state(1), 10**6) == mpz_random(random_state(1), 10**6)
     True
     """
-    from _mparith.random.generator import default_rng
+    from _mparith.random import default_rng
 
     return default_rng(int(integer(seed)))
 
 
 def _generator(state: object) -> Any:
-    from _mparith.random.generator import Generator
+    from _mparith.random import Generator
 
     if not isinstance(state, Generator):
         raise TypeError(f"the first argument comes from random_state(), not {type(state).__name__}")

@@ -2,7 +2,7 @@
 from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport limb
-from _mparith.integer.layout cimport View
+from _mparith.integer cimport View
 
 
 cdef struct Span:

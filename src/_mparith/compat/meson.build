@@ -1,8 +1,6 @@
-py.install_sources('__init__.py', 'contexts.py', 'conventions.py', 'extras.py', 'metadata.py',
-                   'predicates.py', subdir: '_mparith/compat')
-
-foreach name : ['arithmetic', 'binary', 'fields', 'mutable', 'ntheory', 'operands', 'operators',
-                'pseudoprimes', 'text', 'types']
-  py.extension_module(name, name + '.pyx', subdir: '_mparith/compat', install: true,
-                      include_directories: headers)
-endforeach
+here = '_mparith/compat'
+py.install_sources(
+  'contexts.py', 'conventions.py', 'extras.py', 'metadata.py', 'predicates.py',
+  subdir: here,
+)
+py.extension_module('__init__', '__init__.pyx', subdir: here, kwargs: thin_glue)

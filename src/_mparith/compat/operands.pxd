@@ -4,15 +4,11 @@ from cpython.object cimport PyObject
 
 from _mparith.bits.contract cimport likely
 from _mparith.bits.word cimport limb
-from _mparith.integer.layout cimport Kind, int_digits, int_length, int_negative, type_of, view_of
-from _mparith.integer.pyint cimport Operand, read
-from _mparith.integer.storage cimport from_view, kind_of
-from _mparith.ntheory.ratios cimport Family
+from _mparith.integer cimport Kind, Operand, from_view, kind_of, read, view_of
+from _mparith.python.ints cimport int_digits, int_length, int_negative
+from _mparith.python.types cimport Py_REFCNT, Py_SET_TYPE, type_of
+from _mparith.rational cimport Family
 
-
-cdef extern from "Python.h":
-    Py_ssize_t Py_REFCNT(object x)
-    void Py_SET_TYPE(PyObject *x, Kind *kind)
 
 # The modules that define these types set these.
 cdef Kind *mpz_kind

@@ -1,7 +1,6 @@
 """What the operators of mpz and mpq add to those of Integer and Rational, whose slots they call."""
 from _mparith.bits.contract cimport likely
-from _mparith.compat.operands cimport is_common
-from _mparith.integer.layout cimport type_of
+from _mparith.python.types cimport type_of
 
 ctypedef object (*Slot)(object a, object b)
 ctypedef object (*PowerSlot)(object a, object b, object modulus)
@@ -26,5 +25,5 @@ cdef inline object operate(Slot slot, str name, object a, object b):
     return slot(a, b) if are_common(a, b) else operate_slowly(slot, name, a, b)
 
 
-cdef inline object compare(CompareSlot slot, object a, object b, int relation):
+cdef inline object compare_by_slot(CompareSlot slot, object a, object b, int relation):
     return slot(a, b, relation) if are_common(a, b) else compare_slowly(slot, a, b, relation)

@@ -4,7 +4,7 @@ import cmath
 import math
 from typing import Any
 
-from _mparith.compat.arithmetic import exact_value
+from _mparith.compat import exact_value
 
 
 def _real(x: object) -> Any:

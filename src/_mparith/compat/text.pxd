@@ -1,7 +1,7 @@
 """The text that gmpy2 takes or gives and int does not: bases to 62, and loose spacing."""
 from libc.stdint cimport int64_t
 
-from _mparith.integer.layout cimport View
+from _mparith.integer cimport View
 
 
 # A base from 2 to 62, or, if it may be signed, from -36 to -2.

@@ -1,6 +1,5 @@
 """Signed arithmetic at any size, with the meaning and the exceptions of int."""
-from _mparith.integer.layout cimport Kind, View, length
-from _mparith.limbs.linear cimport compare_n
+from _mparith.limbs cimport compare_n
 
 
 cdef object add(Kind *kind, View x, View y)
@@ -9,6 +8,7 @@ cdef object multiply(Kind *kind, View x, View y)
 cdef object floor_divide(Kind *kind, View x, View y)
 cdef object modulo(Kind *kind, View x, View y)
 cdef object divide_with_remainder(Kind *kind, View x, View y)
+cdef object gcd_of(View a, View b)  # an Integer
 
 
 cdef inline int compare(View x, View y) noexcept:

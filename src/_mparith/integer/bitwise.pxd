@@ -1,8 +1,6 @@
 """Shifts and logic, as if on two's complement numbers of unlimited width."""
 from libc.stdint cimport int64_t
 
-from _mparith.integer.layout cimport Kind, View
-
 
 cdef object shift_left(Kind *kind, View x, View count)
 cdef object shift_right(Kind *kind, View x, View count)

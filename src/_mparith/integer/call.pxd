@@ -10,7 +10,7 @@ from cpython.pystate cimport PyThreadState
 
 from _mparith.bits.contract cimport unlikely
 from _mparith.bits.word cimport limb
-from _mparith.limbs.context cimport LOCAL_SCRATCH, OK, Context, Status, open_context
+from _mparith.limbs cimport LOCAL_SCRATCH, OK, Context, Status, open_context
 
 
 cdef struct Call:

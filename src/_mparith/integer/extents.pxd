@@ -1,8 +1,6 @@
 """The size limit, for results that are not one number: padding, and draws of many values."""
 from libc.stdint cimport int64_t
 
-from _mparith.integer.settings cimport check_limit, require_bits
-
 
 cdef inline int require_items(object count, int64_t bits_each) except -1:
     # Raise SizeLimitError if `count` items, an int, are too many. One alone never is.

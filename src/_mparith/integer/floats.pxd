@@ -1,5 +1,4 @@
 """Conversion to float and true division, both rounded to nearest, ties to even."""
-from _mparith.integer.layout cimport Kind, View
 
 
 cdef double to_double(View x) except? -1

@@ -1,5 +1,4 @@
 """Operands whose type is neither int nor a kind of ours."""
-from _mparith.integer.layout cimport Kind, View
 
 
 cdef Kind *rational_kind  # Rational, which reads our integers itself; NULL until it is loaded
@@ -22,3 +21,9 @@ cdef object plain(object x, object other)
 # Whether `relation` holds between top / bottom and a Decimal, or None if Decimal can soon say.
 # Its own conversion of integers takes quadratic time. Needs bottom > 0.
 cdef object compare_with_decimal(View top, View bottom, object x, int relation)
+
+# Whether `relation` holds between x, one of ours, and a NumPy float, exactly and as NumPy's bool.
+cdef object compare_with_numpy(object x, object other, int relation)
+
+# Raise TypeError for a NumPy float or complex number, on which NumPy itself may recurse and crash.
+cdef int refuse_bits_of_floats(object a, object b) except -1

@@ -1,7 +1,6 @@
 """Python's hash of a number: its value modulo 2**61 - 1, with its sign."""
 from _mparith.bits.word cimport limb
-from _mparith.integer.layout cimport View, length
-from _mparith.pauses cimport LIMBS_BETWEEN_PAUSES, next_piece
+from _mparith.python cimport LIMBS_BETWEEN_PAUSES, next_piece
 
 
 cdef inline Py_hash_t hash_of(View x) except -1:

@@ -17,7 +17,7 @@ def to_array(x: Any, dtype: Any, copy: bool | None) -> Any:
     if copy is not None and not copy:
         raise ValueError("a number cannot become an array without a copy")
     if dtype is not None and np.dtype(dtype).char in "gG":
-        return np.array(to_long_double(np, *map(int, x.as_integer_ratio())), dtype)
+        return np.array(to_long_double(np, int(x.numerator), int(x.denominator)), dtype)
     array = np.empty((), object)
     array[()] = x
     return array if dtype is None else array.astype(dtype, copy=False)

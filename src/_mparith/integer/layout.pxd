@@ -1,11 +1,11 @@
-"""An Integer's memory, and that of an int."""
+"""An Integer's memory."""
 from cpython.object cimport PyObject
-from libc.stdint cimport uint32_t
 
 from _mparith.bits.word cimport limb
+from _mparith.python.types cimport TypeObject
 
 
-cdef extern from "cpython.h" nogil:
+cdef extern from "number.h" nogil:
     # Sign and magnitude. The limbs follow the header in the same allocation. They are trimmed,
     # except that the first two always exist, and are zero beyond the length.
     ctypedef struct Number:
@@ -15,37 +15,7 @@ cdef extern from "cpython.h" nogil:
         limb *limbs  # an array, in C
     const size_t NUMBER_HEADER
 
-    ctypedef struct Kind "PyTypeObject":
-        const char *tp_name
-        Py_ssize_t tp_basicsize
-        Py_ssize_t tp_itemsize
-        Kind *tp_base
-        PyObject *tp_dict
-        void (*tp_dealloc)(PyObject *) noexcept
-        void (*tp_free)(void *) noexcept
-
-cdef extern from "cpython.h":
-    Kind *type_of "Py_TYPE"(object x)
-    object steal "(PyObject *)"(void *reference)
-
-    const bint POOLING
-    void revive(Number *number, Kind *kind)
-
-    # An int's magnitude, in digits of 30 bits, lowest first.
-    uint32_t *int_digits(object x)
-    Py_ssize_t int_length(object x)
-    bint int_negative(object x)
-
-    # A new int: start it, write every digit, and then finish or discard it.
-    # Needs length >= 2, and a top digit that is not 0.
-    ctypedef struct IntDraft
-    IntDraft *start_int(Py_ssize_t length, bint negative, uint32_t **digits) except NULL
-    object finish_int(IntDraft *draft)
-    void discard_int(IntDraft *draft)
-
-    # The slot wrapper `wrapper` (an __add__, say) as a member of another type.
-    object copy_wrapper(Kind *kind, object wrapper)
-
+ctypedef TypeObject Kind  # Integer, or a type that shares its layout: see `storage`
 
 cdef struct View:
     # A borrowed, trimmed number. Two fields, so that it travels in registers.

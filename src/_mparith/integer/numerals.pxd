@@ -1,8 +1,6 @@
 """Numbers in decimal notation, as in "-1_000.5e3", read without arithmetic."""
 from libc.stdint cimport int64_t, uint8_t
 
-from _mparith.integer.layout cimport Kind
-
 
 cdef struct Numeral:
     # digits[:count] * 10**exponent. There are no zeros at either end of the digits.

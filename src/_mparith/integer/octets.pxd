@@ -1,5 +1,4 @@
 """Integers as bytes, with the meaning and the exceptions of int.to_bytes and int.from_bytes."""
-from _mparith.integer.layout cimport Kind, View
 
 
 # The fewest bytes that hold x, in two's complement if it is signed. Zero needs none.

@@ -1,11 +1,15 @@
-"""Conversion to and from Python's int, whose digits are read and written in place."""
+"""Conversion to and from Python's int, whose digits are read and written in place.
+
+`read` and its like point a view at memory that the object they return may own. Callers hold that in
+a variable named `_keep_...`, which they never use, so that it lives until they return.
+"""
 from cpython.long cimport PyLong_Check
 from cpython.number cimport PyNumber_Index
 from libc.stdint cimport uint32_t
 
 from _mparith.bits.word cimport limb
-from _mparith.integer.layout cimport Kind, View, int_digits, int_length, int_negative, view_of
-from _mparith.integer.storage cimport is_exact, kind_of
+from _mparith.python.ints cimport int_digits, int_length, int_negative
+from _mparith.python.types cimport type_of
 
 
 cdef enum:
@@ -72,3 +76,12 @@ cdef inline bint read_small_int(object x, Small *small) noexcept:
         return True
     small.hi |= <limb>digits[4] << 56
     return n == 5 and digits[4] < 256
+
+
+cdef inline object as_number(object x):
+    # Anything with __index__, as exactly an Integer.
+    cdef Operand operand
+    if type_of(x) == integer_kind:
+        return x
+    _keep_alive = read_index(x, &operand)
+    return from_view(integer_kind, operand.view)

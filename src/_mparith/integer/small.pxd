@@ -1,11 +1,6 @@
 """Arithmetic on numbers of at most two limbs, in registers: no loop, no call, no context."""
 from _mparith.bits.pair cimport add_pair, mul_add, pair_below, scale_pair, sub_pair
-from _mparith.bits.word cimport (
-    add64, div64, funnel_left, funnel_right, leading_zeros, limb, mul64,
-)
-from _mparith.integer.layout cimport Kind, Number
-from _mparith.integer.pyint cimport Small
-from _mparith.integer.storage cimport allocate_number, finish_trimmed, from_limbs
+from _mparith.bits.word cimport add64, div64, funnel_left, funnel_right, leading_zeros, limb, mul64
 
 
 cdef inline object from_small(Kind *kind, Small x):

@@ -7,12 +7,9 @@ from cpython.object cimport PyObject
 
 from _mparith.bits.contract cimport likely, unlikely
 from _mparith.bits.word cimport limb
-from _mparith.integer.layout cimport (
-    POOLING, Kind, Number, View, length, limbs_of, number_of, revive, steal, type_of, view_of,
-)
-from _mparith.integer.settings cimport may_exceed_limit
-from _mparith.limbs.linear cimport trimmed
-from _mparith.pauses cimport copy_bytes
+from _mparith.limbs cimport trimmed
+from _mparith.python cimport copy_bytes
+from _mparith.python.types cimport POOLING, revive, steal, type_of
 
 
 cdef enum:

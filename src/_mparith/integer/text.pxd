@@ -1,7 +1,5 @@
 from libc.stdint cimport uint8_t
 
-from _mparith.integer.layout cimport Kind, View
-
 
 # x's digits in lower case, after a minus sign if it needs one. Needs 2 <= base <= 36.
 cdef str to_text(View x, int base)

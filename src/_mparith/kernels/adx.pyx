@@ -44,9 +44,9 @@ cdef extern nogil:
 
     # [w - 1]: add to t[:n] the multiple of m[:n] that clears t[:w], and leave the w limbs that this
     # carries out in t[:w]. Needs n >= w.
-    ClearingStrip mparith_montgomery_strips[]
-    # [n - 1]: `montgomery` without loops or branches.
-    Reduction mparith_short_montgomeries[]
+    ClearingStrip mparith_redc_strips[]
+    # [n - 1]: `redc` without loops or branches.
+    Reduction mparith_short_redcs[]
 
 cdef enum:
     STRIP = 8
@@ -105,14 +105,14 @@ cdef Py_ssize_t quotient_rows(limb *q, Py_ssize_t qn, limb *u, const limb *d,
     return mparith_quotient_rows[dn - 1](q, u, qn, d, v1, v0)
 
 
-cdef void montgomery(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse) noexcept nogil:
+cdef void redc(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse) noexcept nogil:
     if n <= STRIP:
-        mparith_short_montgomeries[n - 1](z, t, m, inverse)
+        mparith_short_redcs[n - 1](z, t, m, inverse)
         return
     cdef Py_ssize_t done = 0, width
     while done < n:
         width = strip_width(n - done)
-        mparith_montgomery_strips[width - 1](t + done, m, n, inverse)
+        mparith_redc_strips[width - 1](t + done, m, n, inverse)
         done += width
     if mparith_add_n(z, t + n, t, n, 0) or reaches(z, m, n):
         mparith_sub_n(z, z, m, n, 0)
@@ -120,6 +120,6 @@ cdef void montgomery(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse
 
 cdef LimbKernels kernels = LimbKernels(
     mparith_add_n, mparith_sub_n, mparith_mul_1, mparith_addmul_1, mparith_submul_1, mul, sqr,
-    quotient_rows, mparith_fold_quotient, mparith_times_matrix, mparith_undo_matrix, montgomery,
+    quotient_rows, mparith_fold_quotient, mparith_times_matrix, mparith_undo_matrix, redc,
 )
 table = PyCapsule_New(&kernels, NULL, NULL)

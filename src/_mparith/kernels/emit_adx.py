@@ -243,7 +243,7 @@ def quotient_rows(n: int) -> Code:
 
 
 def fold_quotient() -> Code:
-    """The twin of `fold_quotient` in portable.pyx. rdi is u, rsi is n, and rdx the state."""
+    """The twin of `fold_quotient` in portable.pxi. rdi is u, rsi is n, and rdx the state."""
     d, v, fold, r1, r0 = (at("rcx", field) for field in range(5))
 
     def step() -> Code:  # r1 is rdx, r0 is r8, q1 is r9, and q2 comes out in r10.
@@ -262,7 +262,7 @@ def fold_quotient() -> Code:
 
 
 def matrix_pass(undo: bool) -> Code:
-    """The twins of `times_matrix` and `undo_matrix` in portable.pyx. r10 and r11 carry."""
+    """The twins of `times_matrix` and `undo_matrix` in portable.pxi. r10 and r11 carry."""
     m00, m01, m10, m11 = (at("rcx", field) for field in range(4))
     x, y = "[rdi + 8*r9]", "[rsi + 8*r9]"
     own, other = ((m11, m00), (m10, m01)) if undo else ((m00, m11), (m01, m10))
@@ -303,14 +303,14 @@ def clearing_rows(width: int) -> Code:
         yield from row(width, width, None, adds=False)
 
 
-def montgomery_strip(width: int) -> Code:
+def redc_strip(width: int) -> Code:
     start = at("rsp", -STRIP - 2)
     yield from (f"mov {start}, rdi", "mov r9, rdx", "mov r8, rcx", "mov rcx, rsi")
     yield from (*clearing_rows(width), f"lea rcx, [rsp - {8 * STRIP}]")
     yield from (*row_loop(width, width, adds=True), f"mov rdi, {start}", *flush(width, 0))
 
 
-def short_montgomery(n: int) -> Code:
+def short_redc(n: int) -> Code:
     yield from ("xchg rdi, rsi", "mov r8, rcx", "mov rcx, rdx", *clearing_rows(n), "xor eax, eax")
     for j in range(n):
         yield from (f"adc {WINDOW[j]}, {at('rdi', n + j)}", f"mov {at('rsi', j)}, {WINDOW[j]}")
@@ -350,8 +350,8 @@ def program() -> Code:
     yield from function("later_triangle_strip", triangle_strip(adds=True))
     yield from table("triangle_tips", [triangle_tip(n) for n in widths])
     yield from function("diagonal", diagonal())
-    yield from table("montgomery_strips", [montgomery_strip(width) for width in widths])
-    yield from table("short_montgomeries", [short_montgomery(n) for n in widths])
+    yield from table("redc_strips", [redc_strip(width) for width in widths])
+    yield from table("short_redcs", [short_redc(n) for n in widths])
     yield from function("times_matrix", matrix_pass(undo=False))
     yield from function("undo_matrix", matrix_pass(undo=True))
     yield from function("fold_quotient", fold_quotient())

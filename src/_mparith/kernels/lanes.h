@@ -1,15 +1,11 @@
-/* Lane types, as wide as the compiler's target flags allow: 512 or 256 bits on x86-64, else 128
- * bits, which GCC and Clang turn into NEON, SSE2 or scalar code. C's operators work on them lane
- * by lane. lanes.pxd gives the contracts. */
+/* Lane types. The build sets LANES for the kernel sets of x86-64, whatever else its flags allow.
+ * Otherwise vectors have 128 bits, which GCC and Clang turn into NEON, SSE2 or scalar code. C's
+ * operators work on them lane by lane. lanes.pxd gives the contracts. */
 #pragma once
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__AVX512F__)
-#define LANES 8
-#elif defined(__AVX2__)
-#define LANES 4
-#else
+#ifndef LANES
 #define LANES 2
 #endif
 

@@ -15,7 +15,6 @@ cdef extern from "lanes.h" nogil:
     # A store that bypasses the cache. Needs an aligned target, and `end_streaming` after the last.
     void stream_words(void *target, vword value)
     void end_streaming()
-    void prefetch "__builtin_prefetch"(const void *address)  # any address; it never faults
     vword splat_word(uint64_t value)
 
     # Bit i of a mask speaks of lane i; higher bits are ignored. Comparisons are unsigned.

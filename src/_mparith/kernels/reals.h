@@ -2,9 +2,11 @@
 #pragma once
 #include "lanes.h"
 
-#ifdef __FAST_MATH__
-#error "the transforms' error bounds do not hold under -ffast-math"
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) \
+    || __FINITE_MATH_ONLY__ || (__FLT_EVAL_METHOD__ != 0 && __FLT_EVAL_METHOD__ != 16)
+#error "the transforms' error bounds need IEEE doubles: remove fast-math and x87 flags from CFLAGS"
 #endif
+_Static_assert(sizeof 1.0 == sizeof(double), "constants must be doubles: check CFLAGS");
 
 typedef double vreal __attribute__((vector_size(8 * LANES)));
 

@@ -32,7 +32,7 @@ cdef inline vreal mul_mod(vreal a, vreal b, Prime m) noexcept nogil:
     return reduce(small_difference(a, b, quotient, m.p), m)
 
 
-# Forward butterflies keep values below 2.4, and inverse ones below 1.01. w[1] splits a block, and
+# Forward butterflies keep values below 2.4, and inverse ones below 1.03. w[1] splits a block, and
 # w[2] and w[3] split its halves; the inverse is given their inverses.
 
 cdef inline void forward_2(vreal *a, vreal *b, vreal w, Prime m) noexcept nogil:
@@ -60,7 +60,7 @@ cdef inline void inverse_4(vreal *v, vreal w1, vreal w2, vreal w3, Prime m) noex
 
 cdef inline void dft_odd(vreal *v, int radix, const double *halves, Prime m) noexcept nogil:
     # For a root g of order `radix`, halves[2j - 2] and halves[2j - 1] are (g**j + g**-j) / 2 and
-    # (g**j - g**-j) / 2. From below 1.01, through sums below 7.1, to 0.5.
+    # (g**j - g**-j) / 2. From below 1.03, through sums below 7.3, to 0.5.
     cdef vreal sums[4]
     cdef vreal gaps[4]
     cdef vreal first = v[0], even, odd

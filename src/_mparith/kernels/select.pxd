@@ -5,5 +5,5 @@ from _mparith.kernels.table cimport LimbKernels, LinearKernels
 cdef LimbKernels kernels
 cdef LinearKernels linear_kernels
 
-# The table of `lanewise/<job>.pyx`, as compiled for the chosen instruction set.
+# The table of a job in `lanewise`, as compiled for the chosen instruction set.
 cdef void *lanewise_table(str job) except NULL

@@ -58,7 +58,7 @@ cdef struct LimbKernels:
     void (*undo_matrix)(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w) noexcept nogil
     # z[:n] = t[:2n] / B**n mod m[:n], spoiling t. Needs n >= 1, t < m * B**n, an odd m,
     # inverse = -1 / m mod B, and z disjoint from t.
-    void (*montgomery)(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse) noexcept nogil
+    void (*redc)(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse) noexcept nogil
 
 cdef enum Logic:
     AND

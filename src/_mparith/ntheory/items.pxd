@@ -17,23 +17,19 @@ from cpython.tuple cimport PyTuple_CheckExact
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport strcmp
 
-from _mparith.bits.contract cimport likely, unlikely
-from _mparith.ndarray cimport data_of
+from _mparith.bits.contract cimport likely, prefetch, unlikely
 from _mparith.bits.word cimport limb
-from _mparith.integer.layout cimport (
-    Number, View, length, limbs_of, number_of, steal, type_of, view_of,
+from _mparith.integer cimport (
+    Number, Operand, View, allocate, integer_kind, is_exact, length, limbs_of, number_of,
+    read_index, set_size, view_of,
 )
-from _mparith.integer.pyint cimport Operand, read_index
-from _mparith.integer.storage cimport allocate, integer_kind, is_exact, set_size
-from _mparith.limbs.context cimport Context, charge, take
-from _mparith.limbs.linear cimport copy
-from _mparith.limbs.product_tree cimport Factor
-from _mparith.pauses cimport HAS_GIL, pause
+from _mparith.limbs cimport Context, Factor, charge, copy, take
+from _mparith.python cimport pause
+from _mparith.python.builtins cimport next_or_null
+from _mparith.python.ndarray cimport data_of
+from _mparith.python.threads cimport HAS_GIL
+from _mparith.python.types cimport steal, type_of
 
-
-cdef extern from "Python.h":
-    PyObject *next_or_null "PyIter_Next"(PyObject *iterator) except? NULL
-    void prefetch "__builtin_prefetch"(const void *address)
 
 cdef enum:
     LOOK_AHEAD = 16  # items of a list, fetched while earlier ones are worked on
@@ -179,7 +175,8 @@ cdef inline Number **numbers_in(list values) noexcept:
     return <Number **>PySequence_Fast_ITEMS(values)
 
 
-cdef inline Factor *factors_of(Context *context, Number **numbers, Py_ssize_t count) noexcept nogil:
+cdef inline Factor *magnitudes_of(Context *context, Number **numbers,
+                                  Py_ssize_t count) noexcept nogil:
     # Their magnitudes, in scratch; or NULL, on failure.
     cdef Factor *factors = <Factor *>take(context, (count + 1) * (sizeof(Factor) // sizeof(limb)))
     cdef Py_ssize_t i

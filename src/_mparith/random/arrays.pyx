@@ -7,18 +7,16 @@ from libc.string cimport memcpy
 import numpy as np
 
 from _mparith.random.conversions import as_array
-from _mparith.words.parts import PART_OBJECTS, copy_into, parts
+from _mparith.arrays.parts import PART_OBJECTS, copy_into, parts
 
-from _mparith.ndarray cimport checked_out, data_of, is_dense
 from _mparith.bits.word cimport LIMB_MAX, limb
-from _mparith.integer.extents cimport require_items
-from _mparith.integer.settings cimport check_limit, may_exceed_limit, require_bits
-from _mparith.pauses cimport STEPS_BETWEEN_PAUSES, pace_objects
-from _mparith.random.bounded cimport unit_float
-from _mparith.random.feed cimport KEEP_GIL, Feed, close_feed, open_feed, take_words
-from _mparith.random.pieces cimport BATCH, Queue, draw_alike, draw_each, open_queue
-from _mparith.random.ranges cimport below, exact_integer
-from _mparith.random.source cimport Source, as_shape
+from _mparith.integer cimport check_limit, may_exceed_limit, require_bits, require_items
+from _mparith.python cimport STEPS_BETWEEN_PAUSES, pace_objects
+from _mparith.python.ndarray cimport checked_out, data_of, is_dense
+from _mparith.random cimport (
+    BATCH, KEEP_GIL, Feed, Queue, Source, as_shape, below, close_feed, draw_alike, draw_each,
+    exact_integer, open_feed, open_queue, take_words, unit_float,
+)
 
 
 ctypedef fused Narrow:

@@ -11,7 +11,6 @@ from libc.stdint cimport int64_t, uint32_t
 
 from _mparith.bits.contract cimport likely
 from _mparith.bits.word cimport add32, limb, mul32, mul64, rem32, rem64
-from _mparith.random.source cimport MAYBE_RAISED, Source, next_word
 
 
 cdef inline limb uint64n(Source source, limb n) except? MAYBE_RAISED:

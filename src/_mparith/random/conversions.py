@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from _mparith.words.parts import PART_OBJECTS, copy_into
+from _mparith.arrays.parts import PART_OBJECTS, copy_into
 
 
 def as_array(items: Any, dtype: Any, check_count: Callable[[int], object]) -> Any:

@@ -1,5 +1,4 @@
 """Sources whose words come from elsewhere: the system, a list, or NumPy."""
-from _mparith.random.source cimport Source
 
 
 # `source` itself if it is one of ours, or a wrapper if it is a NumPy bit generator.

@@ -13,8 +13,7 @@ from cpython.object cimport PyObject
 from cpython.pystate cimport PyThreadState
 
 from _mparith.bits.contract cimport likely, unlikely
-from _mparith.pauses cimport HAS_GIL
-from _mparith.random.source cimport Source
+from _mparith.python.threads cimport HAS_GIL
 
 
 cdef enum:

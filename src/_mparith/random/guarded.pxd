@@ -5,8 +5,6 @@ nothing. Taking the lock closes that way in, and releasing it opens it again.
 """
 from cpython.pythread cimport PyThread_type_lock
 
-from _mparith.random.source cimport Source
-
 
 cdef class Guarded(Source):
     cdef PyThread_type_lock mutex

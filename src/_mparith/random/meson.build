@@ -1,12 +1,7 @@
+here = '_mparith/random'
 py.install_sources(
-  '__init__.py', 'conversions.py', 'numpy_view.py', 'reorders.py', 'seeds.py', 'views.py',
-  subdir: '_mparith/random',
+  'conversions.py', 'numpy_view.py', 'reorders.py', 'seeds.py', 'views.py',
+  subdir: here,
 )
-
-foreach name : [
-  'arrays', 'chacha8', 'external', 'feed', 'generator', 'guarded', 'pcg', 'pieces', 'populations',
-  'primes', 'ranges', 'seeded', 'shuffles', 'source', 'weights',
-]
-  py.extension_module(name, name + '.pyx', subdir: '_mparith/random', install: true,
-                      include_directories: headers)
-endforeach
+py.extension_module('__init__', '__init__.pyx', subdir: here, kwargs: glue)
+py.extension_module('arrays', 'arrays.pyx', subdir: here, kwargs: glue)

@@ -5,8 +5,15 @@ from typing import Any
 
 from numpy.random import BitGenerator
 
-from _mparith.random.generator import Generator, _load_bit_generator, default_rng
-from _mparith.random.seeded import Seeded, lend, load, seed_sequence
+from _mparith.random import (
+    Generator,
+    Seeded,
+    _load_bit_generator,
+    default_rng,
+    lend,
+    load,
+    seed_sequence,
+)
 
 
 class _NumPyView(BitGenerator):

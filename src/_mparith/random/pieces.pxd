@@ -6,8 +6,6 @@ are taken ahead only when they are sure to be needed: how a job is cut into call
 from libc.stdint cimport uint8_t
 
 from _mparith.bits.word cimport limb
-from _mparith.random.feed cimport Feed, open_feed
-from _mparith.random.source cimport Source
 
 
 cdef enum:

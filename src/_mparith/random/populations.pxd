@@ -1,5 +1,4 @@
 """Draws from a population: any sequence, or a range of any length."""
-from _mparith.random.source cimport Source
 
 
 cdef bint is_sequence(object x) except -1

@@ -5,8 +5,6 @@ unless an argument is of one of our kinds.
 """
 from libc.stdint cimport int64_t
 
-from _mparith.random.source cimport Source
-
 
 cdef object below(Source source, object n)
 cdef object between(Source source, object start, object stop, bint endpoint)

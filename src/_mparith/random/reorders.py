@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from _mparith.arrays.parts import part_size, parts, places
 from _mparith.random.conversions import as_array
-from _mparith.words.parts import part_size, parts, places
 
 
 def _holds_integers(objects: Any) -> bool:

@@ -1,6 +1,5 @@
 """Sources that compute their words from a state, and that NumPy can borrow."""
 from _mparith.bits.word cimport limb
-from _mparith.random.guarded cimport Guarded
 
 
 cdef class Seeded(Guarded):

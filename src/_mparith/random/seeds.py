@@ -6,9 +6,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from _mparith.random.chacha8 import ChaCha8
-from _mparith.random.external import SystemSource
-from _mparith.random.pcg import PCG
+from _mparith.random import PCG, ChaCha8, SystemSource
 
 
 def _key(tag: str, payload: bytes) -> bytes:

@@ -1,5 +1,4 @@
 """Uniform orders on the batched stream. All containers of one length get the same order."""
-from _mparith.random.source cimport Source
 
 
 cdef int shuffle(Source source, object items, object axis) except -1

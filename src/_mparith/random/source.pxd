@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 
 from _mparith.bits.contract cimport likely
 from _mparith.bits.word cimport limb
-from _mparith.pauses cimport HAS_GIL
+from _mparith.python.threads cimport HAS_GIL
 
 
 cdef enum:

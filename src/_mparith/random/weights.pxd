@@ -1,6 +1,5 @@
 """Draws in exact proportion to integers, fractions, decimals and floats."""
 from _mparith.bits.word cimport limb
-from _mparith.random.source cimport Source
 
 
 cdef struct Column:

@@ -79,5 +79,5 @@ cdef void expand(void *target, const uint32_t *key) noexcept nogil:
         finish(<char *>target + 4 * CELLS * CELL_LANES * i, x + CELLS * i, key)
 
 
-cdef ChaChaKernels kernels = ChaChaKernels(expand)
-table = PyCapsule_New(&kernels, NULL, NULL)
+cdef ChaChaKernels chacha_kernels = ChaChaKernels(expand)
+chacha_table = PyCapsule_New(&chacha_kernels, NULL, NULL)

@@ -8,12 +8,12 @@ limbs propagates.
 from cpython.pycapsule cimport PyCapsule_New
 
 from _mparith.bits.word cimport LIMB_MAX, funnel_left, funnel_right, limb
+from _mparith.kernels cimport kernels
 from _mparith.kernels.carry_lanes cimport slide_up, where_below, where_equal
 from _mparith.kernels.lanes cimport (
     LANES, add_where, end_streaming, lanes_below, lanes_equal, load_words, splat_word, store_words,
     stream_words, vword,
 )
-from _mparith.kernels.select cimport kernels
 from _mparith.kernels.table cimport AND, OR, XOR, LinearKernels, Logic, Masks, apply_logic, fold_48
 
 
@@ -172,4 +172,4 @@ cdef LinearKernels linear = LinearKernels(
 )
 if LANES < 4:  # too few to beat the carry flag
     linear.add_n, linear.sub_n = kernels.add_n, kernels.sub_n
-table = PyCapsule_New(&linear, NULL, NULL)
+linear_table = PyCapsule_New(&linear, NULL, NULL)

@@ -1,11 +1,11 @@
 py.install_sources('__init__.py', subdir: '_mparith/kernels/lanewise')
 
-# select.pyx tests for these same features.
+# select.pxi tests for these same features.
 instruction_sets = {'portable': []}
 if tuned_x86
   avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2']
   avx512 = ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl', '-mavx512vbmi', '-mavx512ifma']
-  instruction_sets += {'avx2': avx2, 'avx512': avx2 + avx512}
+  instruction_sets += {'avx2': avx2 + ['-DLANES=4'], 'avx512': avx2 + avx512 + ['-DLANES=8']}
 endif
 
 # Loops over a constant radix must unroll, for their arrays to live in registers.
@@ -16,25 +16,18 @@ job_flags = {'chacha': cc.get_supported_arguments('-fschedule-insns', '-fsched-p
 # A loop of one vector a turn runs at the mercy of where its code happens to lie.
 job_flags += {'linear': ['-funroll-loops']}
 
-jobs = [
-  'batch',
-  'chacha',
-  'fft',
-  'linear',
-  'ntt',
-  'scale',
-  'words',
-]
-
-foreach job : jobs
+# Cython translates each source once, and C compiles it for each set.
+foreach job : ['chacha', 'common', 'linear']
+  source = custom_target(
+    input: job + '.pyx', output: job + '.c', depfile: job + '.c.dep',
+    command: [cython, cython_args, '--depfile', '@INPUT@', '-o', '@OUTPUT@'],
+  )
   foreach set, flags : instruction_sets
-    name = f'@job@_@set@'
     py.extension_module(
-      name, job + '.pyx',
-      cython_args: ['--module-name', '_mparith.kernels.lanewise.' + name],
-      c_args: flags + explicit_vectors_only + unroll_fixed_loops + job_flags.get(job, []),
-      include_directories: headers,
-      subdir: '_mparith/kernels/lanewise', install: true,
+      f'@job@_@set@', source,
+      c_args: [f'-DPyInit_@job@=PyInit_@job@_@set@', flags, explicit_vectors_only,
+               forced_inline, unroll_fixed_loops, job_flags.get(job, [])],
+      subdir: '_mparith/kernels/lanewise', kwargs: module,
     )
   endforeach
 endforeach

@@ -1,0 +1,1 @@
+"""Operations on NumPy arrays. Only `words` imports NumPy."""

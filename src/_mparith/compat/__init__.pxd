@@ -1,0 +1,5 @@
+include "operands.pxd"
+include "bit_access.pxd"
+include "text.pxd"
+include "operators.pxd"
+include "fields.pxd"

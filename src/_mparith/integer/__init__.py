@@ -1,1 +1,0 @@
-"""The Integer type: signs, storage, text and the protocols of Python."""

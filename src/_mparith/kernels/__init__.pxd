@@ -1,0 +1,2 @@
+include "portable.pxd"
+include "select.pxd"

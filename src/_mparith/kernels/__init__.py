@@ -1,1 +1,0 @@
-"""Inner loops over limbs and lanes, and the choice among them. Nothing here allocates."""

@@ -1,1 +1,0 @@
-"""Algorithms on natural numbers: no signs, no Python objects, no GIL."""

@@ -1,9 +1,0 @@
-from _mparith.bits.word cimport limb
-from _mparith.limbs.context cimport Context, Status
-
-
-# Try curves, numbered from index[0] up to `stop`, with the bounds of `stages`, until one gives a
-# divisor[:n] of m[:n] other than 1. That may be m. index[0] becomes the next to try.
-# Needs m odd, trimmed and above 1, and stop < 2**31.
-cdef Status ecm(Context *context, limb *divisor, const limb *m, Py_ssize_t n, limb first,
-                limb second, limb *index, limb stop) noexcept nogil

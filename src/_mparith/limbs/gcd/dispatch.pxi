@@ -1,0 +1,173 @@
+"""The greatest common divisor, and a cofactor.
+
+Euclid's algorithm is stopped one step early, at a = b = g. Then b0 = (m10 + m11) * g, and the two
+cofactors of a0 that lie nearest to zero are m11 and -m10. If a or b comes to 1 sooner, its
+own cofactor is the nearest.
+"""
+from libc.stdint cimport int64_t
+
+from _mparith.bits.contract cimport is_positive, require, unlikely
+from _mparith.bits.pair cimport pair_below
+from _mparith.bits.word cimport funnel_left, funnel_right, rem64, trailing_zeros
+from _mparith.kernels.table cimport WordMatrix
+
+
+cdef inline limb odd_gcd(limb a, limb b) noexcept nogil:
+    # Stein's binary algorithm. Needs both odd.
+    require(a & b & 1)
+    cdef int twos
+    while a != b:
+        twos = trailing_zeros(a - b)  # either sign will do, so this need not wait for the order
+        a, b = (max(a, b) - min(a, b)) >> twos, min(a, b)
+    return a
+
+
+cdef inline (limb, limb, int) odd_part_of_pair(limb hi, limb lo) noexcept nogil:
+    cdef int twos = trailing_zeros(lo or hi)
+    if not lo:
+        return 0, hi >> twos, 64 + twos
+    return hi >> twos, funnel_right(hi, lo, twos), twos
+
+
+cdef (limb, limb) gcd_of_pairs(limb a1, limb a0, limb b1, limb b0) noexcept nogil:
+    require(a1 | a0 != 0 and b1 | b0 != 0)
+    cdef limb hi
+    cdef int a_twos, b_twos
+    a1, a0, a_twos = odd_part_of_pair(a1, a0)
+    b1, b0, b_twos = odd_part_of_pair(b1, b0)
+    cdef int twos = min(a_twos, b_twos)
+    while a1 and b1:
+        if unlikely(a0 == b0):
+            if a1 == b1:
+                break
+            hi, b1 = max(a1, b1) - min(a1, b1), min(a1, b1)
+            a1, a0 = 0, hi >> trailing_zeros(hi)
+        else:
+            binary_step(&a1, &a0, &b1, &b0)
+    if pair_below(a1, a0, b1, b0):
+        a1, a0, b1, b0 = b1, b0, a1, a0
+    if not b1:
+        if a1 or a0 >> 8 > b0:
+            a0 = rem64(a1, a0, b0)
+        if a0:
+            b0 = odd_gcd(a0 >> trailing_zeros(a0), b0)
+    if twos >= 64:
+        return b0 << (twos - 64), 0
+    return funnel_left(b1, b0, twos), b0 << twos
+
+
+cdef inline void gcd_of_words(limb *g, limb *s, bint *negative, limb a, limb b) noexcept nogil:
+    cdef WordMatrix w
+    if not s:
+        g[0] = gcd_of_pairs(0, a, 0, b)[1] if a else b
+        return
+    w, g[0] = finish_words(a or b, b)
+    negative[0] = w.m11 > w.m10
+    s[0] = min(w.m11, w.m10)
+
+
+cdef Status reduce_pair(Context *context, Pair *pair, Matrix *m, Py_ssize_t target) noexcept nogil:
+    # Until the pair has at most `target` limbs, or Euclid's algorithm is over.
+    cdef bint extended = m.first_row < 2
+    cdef Py_ssize_t before = pair.n + 1
+    while before > pair.n >= (thresholds.recursive_gcdext if extended
+                              else thresholds.recursive_gcd):
+        before = pair.n
+        # A cofactor makes each round dearer, so take longer strides then.
+        if (not needs_division(pair)
+                and reduce_by_top(context, pair, m, before // 3 if extended else before // 2)
+                or lehmer(context, pair, m, 0, before - 1)):
+            return FAILED
+    return lehmer(context, pair, m, 0, target)
+
+
+cdef Status gcd_of_odd_parts(Context *context, limb *g, const limb *a, Py_ssize_t an,
+                             const limb *b, Py_ssize_t bn) noexcept nogil:
+    cdef Mark mark = context.scratch
+    cdef Py_ssize_t room = bn
+    cdef int64_t a_twos, b_twos
+    cdef limb *x = odd_part_of(context, a, &an, &a_twos)
+    cdef limb *y = odd_part_of(context, b, &bn, &b_twos) if x else NULL
+    if an < bn:
+        x, an, y, bn = y, bn, x, an
+    cdef int64_t twos = min(a_twos, b_twos)
+    if (not x or not y or gcd(context, x, NULL, NULL, x, an, y, bn)
+            or polled_shift_left(context, x, x, bn, twos & 63) or polled_clear(context, g, room)
+            or polled_copy(context, g + (twos >> 6), x, trimmed(x, bn + 1))):
+        return FAILED
+    release(context, mark)
+    return OK
+
+
+cdef Status gcd_of_equals(Context *context, limb *g, limb *s, bint *negative, const limb *b,
+                          Py_ssize_t bn) noexcept nogil:
+    if s:
+        negative[0] = True
+    return FAILED if s and polled_clear(context, s, bn) else polled_copy(context, g, b, bn)
+
+
+cdef Status invert_modulo_twos(Context *context, limb *g, limb *s, bint *negative, const limb *a,
+                               Py_ssize_t an, const limb *b, Py_ssize_t bn) noexcept nogil:
+    # For an odd a, and b a power of two.
+    cdef Mark mark = context.scratch
+    cdef limb *inverse = take(context, bn)
+    if not inverse or binvert(context, inverse, bn, a, an):
+        return FAILED
+    negative[0] = bits_at(inverse, bn, bit_length(b, bn) - 2) & 1
+    if negative[0]:
+        negate(inverse, inverse, bn)
+    inverse[bn - 1] &= b[bn - 1] - 1
+    if polled_copy(context, s, inverse, bn) or polled_clear(context, g, bn):
+        return FAILED
+    g[0] = 1
+    release(context, mark)
+    return OK
+
+
+cdef Status gcd(Context *context, limb *g, limb *s, bint *negative, const limb *a, Py_ssize_t an,
+                const limb *b, Py_ssize_t bn) noexcept nogil:
+    require((an == 0 or is_positive(a, an)) and is_positive(b, bn))
+    cdef limb rest
+    if bn == 1:
+        if word_remainder(context, &rest, a, an, b[0]):
+            return FAILED
+        gcd_of_words(g, s, negative, rest, b[0])
+        return OK
+    if unlikely(an and not s and not (a[0] and b[0])):
+        return gcd_of_odd_parts(context, g, a, an, b, bn)
+    if unlikely(an == bn and compare_n(a, b, bn) == 0):
+        return gcd_of_equals(context, g, s, negative, b, bn)
+    cdef Mark mark = context.scratch
+    cdef Matrix m
+    cdef Pair pair
+    cdef limb *x = take(context, 2 * bn)
+    cdef limb *y = x + bn
+    if not x or open_matrix(context, &m, s != NULL, bn):
+        return FAILED
+    pair.value[0], pair.value[1], pair.n = x, y, bn
+    copy(y, b, bn)
+    if an <= bn:
+        copy_padded(x, bn, a, an)
+    elif remainder(context, x, a, an, b, bn):
+        return FAILED
+    if unlikely(not b[0]) and s != NULL and an and a[0] & 1 and is_power_of_two(b, bn):
+        # Newton's inverse is quicker, unless Euclid's algorithm is over in a few steps.
+        if lehmer(context, &pair, &m, 0, bn - 2):
+            return FAILED
+        if pair.n > max(bn // 2, 1) and not needs_division(&pair):
+            release(context, mark)
+            return invert_modulo_twos(context, g, s, negative, a, an, b, bn)
+    if reduce_pair(context, &pair, &m, 0 if s else 1):
+        return FAILED
+    cdef bint reached_one = pair.n > 1 and trimmed(x, pair.n) * trimmed(y, pair.n) == pair.n
+    if s:
+        negative[0] = (x[pair.n - 1] != 0 if reached_one
+                       else compare_n(m.entry[1][1], m.entry[1][0], m.n) > 0)
+        copy_padded(s, bn, m.entry[1][not negative[0]], m.n)
+    elif pair.n == 1:
+        gcd_of_words(y, NULL, NULL, x[0], y[0])
+    if reached_one:
+        y[0], pair.n = 1, 1
+    copy_padded(g, bn, y, pair.n)
+    release(context, mark)
+    return OK

@@ -1,7 +1,0 @@
-from _mparith.bits.word cimport limb
-from _mparith.limbs.context cimport Context, Status
-
-
-# z[:2n] = x[:n] * y[:n], a square if x is y. Needs n >= 1, and z disjoint from both.
-cdef Status karatsuba(Context *context, limb *z, const limb *x, const limb *y,
-                      Py_ssize_t n) noexcept nogil

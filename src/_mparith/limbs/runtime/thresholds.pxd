@@ -1,0 +1,63 @@
+"""Every crossover between two ways to the same result."""
+
+cdef struct Thresholds:
+    # Sizes in limbs that depend on the kernels. `tuned.py` has a column for each set.
+    Py_ssize_t karatsuba_mul
+    Py_ssize_t karatsuba_sqr
+    Py_ssize_t fft_mul
+    Py_ssize_t fft_sqr
+    Py_ssize_t ntt_product
+    Py_ssize_t folded_divide
+    Py_ssize_t folded_remainder
+    Py_ssize_t recursive_divide
+    Py_ssize_t newton_inverse
+    Py_ssize_t newton_divide
+    Py_ssize_t reused_divide
+    Py_ssize_t barrett_reduce
+    Py_ssize_t lanes_give_way
+    Py_ssize_t half_gcd
+    Py_ssize_t recursive_gcd
+    Py_ssize_t recursive_gcdext
+    Py_ssize_t recursive_to_radix
+    Py_ssize_t recursive_from_radix
+    Py_ssize_t trial_tree
+
+cdef Thresholds thresholds
+
+# These were chosen from profiles on the avx2 kernels, and serve every set. They are constants,
+# because most lie on paths where a load would show.
+cdef enum:
+    LANEWISE_CARRIES = 96  # limbs from which sums go through vector lanes
+    LONG_RUN = 8  # likewise, for finding where a run of equal limbs ends
+    SHORT_LOGIC = 16  # and the most for which logic is done inline
+
+    BARE_PRODUCT = 24  # limbs up to which a product is one kernel call, with no context
+    MULLO_SPLIT = 17  # limbs from which `mullo` leaves out a corner
+    LOPSIDED_PRODUCT = 4  # the ratio of lengths from which a cached transform does not pay
+    WORDS_IN_A_ROW = 12  # factors up to which a tree costs more in calls than it saves
+
+    BARE_QUOTIENT = 1000  # limbs up to which division by a word needs no context
+    FEWEST_TO_FOLD = 5  # limbs, for a remainder by a word
+    HENSEL_LIMBS = 24  # up to which exact division by a word goes from below
+    FEW_LIMBS = 32  # up to here, shifting the dividend costs more than a faster loop saves
+    LOPSIDED_QUOTIENT = 3  # a divisor this many quotients long matters only at its top
+    MANY_USES = 4  # of an inverse, in quotients as long as the divisor
+    NARROW_BLOCK = 2  # from this many limbs, a product beats one pass over the divisor for each
+    SHORT_DIVIDEND = 16  # limbs that are as quickly divided by each modulus as by their product
+
+    FEWEST_TO_GUESS = 5  # limbs in a square root whose low half needs no remainder
+    SHORT_HALVING = 16  # limbs up to which a root's operand is halved without lanes
+
+    SHORT_EXPONENT = 6  # bits; with so few products, entering Montgomery's form does not pay
+    FEW_PRODUCTS = 3  # bits of an exponent that costs less than entering and leaving the lanes
+    FEWEST_IN_LANES = 3  # powers that repay the set-up of lanes
+    FEWEST_FOR_COMB = 8  # powers of one base that repay a shared table
+
+    WORD_DEPTH = 400  # of trial division, before a word is tested for primality
+    ONE_BY_ONE = 32  # primes up to which a factorisation removes each in turn
+    DEAR_TEST = 32  # limbs from which a primality test costs more than a first step of rho
+    FEW_TERMS = 400  # of a falling factorial, which are then not worth factoring
+    SPARSE = 8  # from this n / k on, a binomial does without the primes up to n
+
+    SHORT_FOR_DECIMAL = 8  # limbs up to which Decimal's own conversion is quick
+    WORK_PER_WORKER = 1_000_000  # cycles; less does not repay waking a thread

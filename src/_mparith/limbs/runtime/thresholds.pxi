@@ -1,0 +1,42 @@
+"""Load the thresholds of the kernels in use, and let tuning and tests move them."""
+from _mparith.kernels import chosen
+from _mparith.limbs.runtime.tuned import TUNED
+
+# The least value with which each algorithm is still correct.
+SMALLEST = {
+    "karatsuba_mul": 4,
+    "karatsuba_sqr": 4,
+    "fft_mul": 1,
+    "fft_sqr": 1,
+    "ntt_product": 1,
+    "folded_divide": 2,
+    "folded_remainder": 1,
+    "recursive_divide": 4,
+    "newton_inverse": 4,
+    "newton_divide": 2,
+    "reused_divide": 2,
+    "barrett_reduce": 1,
+    "lanes_give_way": 1,
+    "half_gcd": 5,
+    "recursive_gcd": 4,
+    "recursive_gcdext": 4,
+    "recursive_to_radix": 2,
+    "recursive_from_radix": 2,
+    "trial_tree": 1,
+}
+
+
+def current() -> dict[str, int]:
+    return thresholds
+
+
+def override(**sizes: int) -> None:
+    """Change thresholds for the whole process. No other thread may be computing."""
+    global thresholds
+    for name, size in sizes.items():
+        if size < SMALLEST[name]:
+            raise ValueError(f"{name} must be at least {SMALLEST[name]}")
+    thresholds = current() | sizes
+
+
+override(**TUNED[chosen])

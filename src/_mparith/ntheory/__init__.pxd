@@ -1,0 +1,3 @@
+include "items.pxd"
+include "primes.pxd"
+include "factors.pxd"

@@ -1,0 +1,262 @@
+"""Each function allocates by a quick upper bound, and refuses by a close lower one."""
+from libc.math cimport M_LOG2E, exp2, log as ln, log1p, log2
+
+cimport _mparith.limbs as natural
+from _mparith.bits.pair cimport scale_pair
+from _mparith.bits.reciprocal cimport odd_inverse
+from _mparith.bits.word cimport funnel_left, limb, trailing_zeros, word_bits
+from _mparith.integer cimport (
+    Call, Operand, View, allocate, begin, check_limit, compare, end, finish, from_limbs, from_view,
+    from_word, integer_kind, limbs_of, may_exceed_limit, read_index, to_int,
+)
+from _mparith.limbs cimport bit_length, distance, fibonacci_room, log2_of, trimmed, word_product
+
+
+cdef enum:
+    WORD_FACTORIALS = 21  # those that fit in a word
+    FACTORIALS = 35  # and in two,
+    PASCAL_ROWS = 132  # as do these
+    PRIMORIALS = 103
+
+cdef struct Pair:
+    limb hi
+    limb lo
+
+# A result below B**2 is found modulo B**2, where dividing by an odd number is a product.
+cdef Pair odd_factorials[PASCAL_ROWS]
+cdef Pair odd_inverses[PASCAL_ROWS]  # of those
+cdef int factorial_twos[PASCAL_ROWS]
+cdef Pair primorials[PRIMORIALS]
+
+cdef double LOG2_PHI = 0.6942419136306173
+
+
+cdef inline Pair times(Pair x, Pair y) noexcept:
+    cdef limb hi, lo
+    hi, lo = scale_pair(x.hi, x.lo, y.lo)
+    return Pair(hi + x.lo * y.hi, lo)
+
+
+cdef inline object shifted(Pair x, int twos):
+    # Needs twos < 64.
+    return from_limbs(integer_kind, 0, funnel_left(x.hi, x.lo, twos), x.lo << twos, False)
+
+
+cdef inline object short_binomial(limb n, limb k):
+    # Needs k < PASCAL_ROWS, and a result below B**2. Kummer's theorem keeps its twos below 64.
+    cdef Pair odd = odd_inverses[k]
+    cdef int twos = -factorial_twos[k]
+    if n < PASCAL_ROWS:
+        odd = times(times(odd, odd_inverses[n - k]), odd_factorials[n])
+        return shifted(odd, twos + factorial_twos[n] - factorial_twos[n - k])
+    cdef limb i
+    for i in range(k):
+        odd = times(odd, Pair(0, (n - i) >> trailing_zeros(n - i)))
+        twos += trailing_zeros(n - i)
+    return shifted(odd, twos)
+
+
+cdef inline object read_natural(object x, Operand *operand, str name):
+    keep_alive = read_index(x, operand)
+    if operand.view.size < 0:
+        raise ValueError(f"{name} must not be negative")
+    return keep_alive
+
+
+cdef inline limb count_of(View k) except? 0:
+    # For a k that makes a result of at least k / 2 bits. No limit allows 2**62.
+    if k.size > 1 or k.size and k.limbs[0] >> 63:
+        check_limit(to_int(k) // 2)
+    return k.limbs[0] if k.size else 0
+
+
+cdef inline limb read_count(object n) except? 0:
+    cdef Operand operand
+    _keep_alive = read_natural(n, &operand, "n")
+    return count_of(operand.view)
+
+
+cdef inline Py_ssize_t room_for(double bits) noexcept:
+    # What is cut off here is refused by every limit.
+    return <Py_ssize_t>min(bits * ((1 + 2.0 ** -40) / 64), 2.0 ** 60) + 3
+
+
+cdef int require_about(double bits) except -1:
+    # For a lower bound that rounding may have raised a little.
+    return check_limit(int(bits * (1 - 2.0 ** -30)))
+
+
+cdef double least_falling_bits(View n, limb k) noexcept:
+    # The integral of log2 from n - k to n, which falls short by less than log2(n).
+    cdef double n_bits = log2_of(n.limbs, n.size)
+    cdef double share = max(exp2(log2(k) - n_bits), 2.0 ** -60)
+    cdef double rest = (1 - share) * log1p(-share) / share if share < 1 else 0
+    return k * (n_bits - (1 + rest) * M_LOG2E)
+
+
+cdef inline limb short_falling(View n, limb k) noexcept:
+    # n! / (n - k)! if it surely fits in a word, and otherwise 0. Needs k <= n.
+    if k == 0:
+        return 1
+    if n.size > 1 or k >= WORD_FACTORIALS or k * word_bits(n.limbs[0]) > 64:
+        return 0
+    return word_product(n.limbs[0], k)
+
+
+cdef object falling(View n, limb k):
+    cdef limb word = short_falling(n, k)
+    if word:
+        return from_word(integer_kind, word, False)
+    cdef Py_ssize_t zn = room_for(<double>k * bit_length(n.limbs, n.size))
+    cdef Call call
+    if may_exceed_limit(zn):
+        require_about(least_falling_bits(n, k))
+    z = allocate(integer_kind, zn)
+    end(&call, natural.falling_factorial(begin(&call), limbs_of(z), &zn, n.limbs, n.size, k))
+    return finish(z, zn, False)
+
+
+cdef inline object factorial_of(limb n):
+    if n < FACTORIALS:
+        return shifted(odd_factorials[n], factorial_twos[n])
+    return falling(View(&n, 1), n)
+
+
+def factorial(n: SupportsIndex, /) -> Integer:
+    """Return n! = 1 * 2 * ... * n.
+
+    >>> factorial(25)
+    Integer(15511210043330985984000000)
+    """
+    return factorial_of(read_count(n))
+
+
+def perm(n: SupportsIndex, k: SupportsIndex | None = None, /) -> Integer:
+    """Return n! / (n - k)!, the number of ways to choose k of n items in order; 0 if k > n.
+
+    Without k, return n!.
+
+    >>> perm(10**10, 2)
+    Integer(99999999990000000000)
+    """
+    if k is None:
+        return factorial_of(read_count(n))
+    cdef Operand items, chosen
+    _keep_n, _keep_k = read_natural(n, &items, "n"), read_natural(k, &chosen, "k")
+    if compare(chosen.view, items.view) > 0:
+        return from_word(integer_kind, 0, False)
+    return falling(items.view, count_of(chosen.view))
+
+
+cdef object binomial(View n, limb k):
+    # Needs k <= n / 2.
+    if k == 0:
+        return from_word(integer_kind, 1, False)
+    if k == 1:
+        return from_view(integer_kind, n)
+    if n.size == 1 and n.limbs[0] < PASCAL_ROWS:
+        return short_binomial(n.limbs[0], k)
+    # The result is below (e * n / k)**k, and below 2**n.
+    cdef double bits = k * (bit_length(n.limbs, n.size) - word_bits(k) + 2.45)
+    if n.size == 1 and bits <= 128:
+        return short_binomial(n.limbs[0], k)
+    cdef Py_ssize_t zn = room_for(min(bits, <double>n.limbs[0]) if n.size == 1 else bits)
+    cdef Call call
+    if may_exceed_limit(zn):
+        require_about(least_falling_bits(n, k) - least_falling_bits(View(&k, 1), k) - word_bits(k)
+                      - M_LOG2E)
+    z = allocate(integer_kind, zn)
+    end(&call, natural.binomial(begin(&call), limbs_of(z), &zn, n.limbs, n.size, k))
+    return finish(z, zn, False)
+
+
+def comb(n: SupportsIndex, k: SupportsIndex, /) -> Integer:
+    """Return n! / (k! * (n - k)!), the number of ways to choose k of n items; 0 if k > n.
+
+    >>> comb(100, 50)
+    Integer(100891344545564193334812497256)
+    """
+    cdef Operand first, second
+    _keep_n, _keep_k = read_natural(n, &first, "n"), read_natural(k, &second, "k")
+    cdef View items = first.view, chosen = second.view, others
+    if compare(chosen, items) > 0:
+        return from_word(integer_kind, 0, False)
+    if chosen.size == 0 or chosen.size == 1 and items.size > 2:
+        return binomial(items, chosen.limbs[0] if chosen.size else 0)
+    if items.size == 1:
+        return binomial(items, min(chosen.limbs[0], items.limbs[0] - chosen.limbs[0]))
+    difference = allocate(integer_kind, items.size)
+    distance(limbs_of(difference), items.limbs, items.size, chosen.limbs, chosen.size)
+    others = View(limbs_of(difference), trimmed(limbs_of(difference), items.size))
+    return binomial(items, count_of(others if compare(others, chosen) < 0 else chosen))
+
+
+def primorial(n: SupportsIndex, /) -> Integer:
+    """Return the product of the primes up to n.
+
+    >>> primorial(12)
+    Integer(2310)
+    """
+    # Its logarithm is below 1.01624 n (Rosser and Schoenfeld, 1962), and within 3.965 n / log(n)**2
+    # of n (Dusart, 2010).
+    cdef limb last = read_count(n)
+    if last < PRIMORIALS:
+        return shifted(primorials[last], 0)
+    cdef Py_ssize_t zn = room_for(1.467 * last)
+    cdef Call call
+    if may_exceed_limit(zn):
+        require_about(last * (1 - 3.965 / (ln(last) * ln(last))) * M_LOG2E)
+    z = allocate(integer_kind, zn)
+    end(&call, natural.primorial(begin(&call), limbs_of(z), &zn, last))
+    return finish(z, zn, False)
+
+
+cdef inline object term_of(object n, bint of_lucas):
+    cdef limb index = read_count(n)
+    cdef Py_ssize_t zn = fibonacci_room(index)
+    cdef Call call
+    if may_exceed_limit(zn):
+        require_about(index * LOG2_PHI - 2)
+    z = allocate(integer_kind, zn)
+    if of_lucas:
+        end(&call, natural.lucas(begin(&call), limbs_of(z), &zn, index))
+    else:
+        end(&call, natural.fibonacci(begin(&call), limbs_of(z), &zn, index))
+    return finish(z, zn, False)
+
+
+def fib(n: SupportsIndex, /) -> Integer:
+    """Return the n-th Fibonacci number, counting from fib(0) = 0 and fib(1) = 1.
+
+    >>> fib(100)
+    Integer(354224848179261915075)
+    """
+    return term_of(n, False)
+
+
+def lucas(n: SupportsIndex, /) -> Integer:
+    """Return the n-th Lucas number, counting from lucas(0) = 2 and lucas(1) = 1.
+
+    >>> lucas(100)
+    Integer(792070839848372253127)
+    """
+    return term_of(n, True)
+
+
+cdef void fill_tables() noexcept:
+    cdef limb n
+    cdef Pair odd, inverse, rest
+    cdef bint prime
+    odd_factorials[0] = odd_inverses[0] = primorials[0] = Pair(0, 1)
+    for n in range(1, PASCAL_ROWS):
+        odd = odd_factorials[n] = times(odd_factorials[n - 1], Pair(0, n >> trailing_zeros(n)))
+        factorial_twos[n] = factorial_twos[n - 1] + trailing_zeros(n)
+        inverse = Pair(0, odd_inverse(odd.lo))
+        rest = times(odd, inverse)  # 1 + B * rest.hi
+        odd_inverses[n] = Pair(-rest.hi * inverse.lo, inverse.lo)
+    for n in range(1, PRIMORIALS):
+        prime = n in (2, 3, 5, 7) or n % 2 and n % 3 and n % 5 and n % 7
+        primorials[n] = times(primorials[n - 1], Pair(0, n if prime else 1))
+
+
+fill_tables()

@@ -1,7 +1,0 @@
-"""Fractions from text, in the grammar of the newest Fraction, and from Decimals."""
-from _mparith.ntheory.ratios cimport Family
-
-
-cdef object from_text(Family *family, str text)
-# Needs x finite.
-cdef object from_decimal(Family *family, object x)

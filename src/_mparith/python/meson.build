@@ -1,0 +1,2 @@
+here = '_mparith/python'
+py.extension_module('__init__', '__init__.pyx', subdir: here, kwargs: thin_glue)

@@ -1,1 +1,0 @@
-"""Sources of random words, exact samplers over any source, and the generator."""

@@ -1,0 +1,4 @@
+include "ratios.pxd"
+include "parsing.pxd"
+include "rounding.pxd"
+include "rational.pxd"

@@ -1,1 +1,0 @@
-"""The word primitives as Python functions, on integers and on arrays."""

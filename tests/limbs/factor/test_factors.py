@@ -1,0 +1,255 @@
+import collections
+import itertools
+import math
+import random
+import signal
+
+import gmpy2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from _mparith.ntheory import _try_once
+from mparith import (
+    Integer,
+    SizeLimitError,
+    config,
+    divisors,
+    factor,
+    factor_partial,
+    totient,
+)
+from tests.support import B, plain
+
+# No search here could split this, and none is asked to.
+HARD = int(gmpy2.next_prime(3**130) * gmpy2.next_prime(5**90))
+
+
+def prime_after(n):
+    return int(gmpy2.next_prime(n))
+
+
+def primes_of(bits):
+    return st.integers(0, bits).flatmap(lambda k: st.integers(0, 2**k)).map(prime_after)
+
+
+def product(factors):
+    return math.prod(int(p) ** exponent for p, exponent in factors.items())
+
+
+def assert_factors(expected):
+    found = factor(product(expected))
+    assert [(plain(p), e) for p, e in found.items()] == sorted(expected.items())
+    assert all(type(p) is Integer and type(e) is int for p, e in found.items())
+
+
+def assert_complete(n):
+    found = factor(n)
+    assert product(found) == n and list(found) == sorted(found)
+    assert all(gmpy2.is_prime(int(p)) or (p, e) == (-1, 1) for p, e in found.items())
+
+
+def test_every_small_number():
+    for n in itertools.chain(range(-300, 0), range(1, 3000), range(65_000, 70_000)):
+        assert_complete(n)
+    assert factor(1) == {} and factor(-1) == {-1: 1}
+
+
+@given(st.integers(-(2**72), 2**72).filter(bool))
+def test_factors_multiply_back(n):
+    assert_complete(n)
+
+
+@given(st.dictionaries(primes_of(30), st.integers(1, 4), max_size=6), primes_of(300))
+def test_products_of_known_primes(factors, large):
+    assert_factors(factors | {large: 1})
+
+
+@pytest.mark.parametrize("start", [256, 4000, 2**16, 2**20, 2**26, 2**32 - 200])
+def test_close_primes_which_one_step_may_catch_together(start):
+    close = [prime_after(start)]
+    while len(close) < 12:
+        close.append(prime_after(close[-1]))
+    for pair in itertools.combinations(close, 2):
+        assert_factors(dict.fromkeys(pair, 1))
+    assert_factors(dict.fromkeys(close, 1))
+    assert_factors({p: i + 1 for i, p in enumerate(close[:5])})
+
+
+@pytest.mark.parametrize("limbs", [1, 2, 3, 4, 5, 6, 7, 9])
+def test_numbers_that_nearly_fill_their_limbs(limbs, any_thresholds):
+    p = prime_after(2**31)
+    assert_factors({p: 1, int(gmpy2.prev_prime(B**limbs // p)): 1})
+
+
+def test_powers_of_primes_that_no_search_could_find():
+    assert_factors({2**521 - 1: 6})
+    assert_factors({2: 1000, 3: 77, 2**127 - 1: 1009})
+    assert_factors({1_000_003: 1, 2**127 - 1: 2})
+    assert_factors({prime_after(10**9): 4, 2**127 - 1: 6})
+
+
+def test_long_numbers_with_many_primes():
+    assert_complete(math.factorial(3000))
+    source = random.Random(1)
+    assert_factors(collections.Counter(prime_after(source.getrandbits(24)) for _ in range(150)))
+    assert_factors({prime_after(10**6): 1, prime_after(10**7): 1, 2**2203 - 1: 1})
+
+
+def test_classical_factorisations():
+    assert factor(2**67 - 1) == {193707721: 1, 761838257287: 1}
+    assert factor(2**128 + 1) == {59649589127497217: 1, 5704689200685129054721: 1}
+    assert next(iter(factor(2**256 + 1))) == 1238926361552897
+
+
+def smooth_prime(first, last, source):
+    """A prime p of over 40 digits, with p - 1 made of `last` and different primes to `first`."""
+    small = [q for q in range(3, first + 1) if gmpy2.is_prime(q)]
+    while not gmpy2.is_prime(p := 2 * last * math.prod(source.sample(small, 24)) + 1):
+        pass
+    return p
+
+
+def test_a_large_prime_is_found_if_its_predecessor_is_smooth():
+    source = random.Random(2)
+    assert_factors({smooth_prime(2000, 100_003, source): 1, prime_after(7**70): 1})
+    # The first bounds catch both of these at once.
+    assert_factors({smooth_prime(200, 211, source): 1, smooth_prime(200, 9001, source): 1})
+
+
+@pytest.mark.parametrize("first, second", [(200, 3200), (1155, 500_000), (6000, 20_000)])
+def test_stage_two_of_p_minus_1_reaches_both_ends_of_its_range(first, second):
+    source = random.Random(first)
+    inside = [prime_after(source.randrange(first, second - 200)) for _ in range(8)]
+    for last in (prime_after(first), int(gmpy2.prev_prime(second + 1)), *inside):
+        p = smooth_prime(first, last, source)
+        assert _try_once(p * HARD, first, second, None) == p
+    p = smooth_prime(first, prime_after(3 * second), source)
+    assert _try_once(p * HARD, first, second, None) == 1
+
+
+def group_order(sigma, p):
+    """Of the curve on which Suyama's point lies, by counting its points."""
+    u, v = sigma**2 - 5, 4 * sigma
+    a = (v - u) ** 3 * (3 * u + v) * pow(4 * u**3 * v, -1, p) % p - 2
+    start = u**3 * pow(v, -3, p)
+    twist = gmpy2.jacobi(start * (start * (start + a) + 1), p)
+    x = np.arange(p)
+    roots = np.bincount(x * x % p, minlength=p)
+    return p + 1 + twist * (int(roots[x * (x * (x + a) + 1) % p].sum()) - p)
+
+
+@pytest.mark.parametrize(
+    "p, first, second", [(20_011, 32, 1000), (100_003, 16, 9000), (300_007, 105, 26_000)]
+)
+def test_a_curve_catches_a_prime_when_its_order_is_within_the_bounds(p, first, second):
+    stages = set()
+    for curve in range(30):
+        order = group_order(6 + curve, p)
+        assert order % 12 == 0
+        left = order // math.gcd(order, math.lcm(*range(1, first + 1)))
+        if left == 1 or (first < left <= second and gmpy2.is_prime(left)):
+            stages.add("one" if left == 1 else "two" if left < second // 2 else "late in two")
+            for other in (2**31 - 1, 2**89 - 1, HARD):
+                assert _try_once(p * other, first, second, curve) % p == 0
+    assert len(stages) >= 2
+
+
+def test_progress_sees_a_consistent_state_at_each_step():
+    n, states = -12 * prime_after(10**7) * prime_after(10**11) * prime_after(10**12), []
+    result = factor(n, progress=lambda *state: states.append(state))
+    assert all(product(found) * cofactor == n for found, cofactor in states)
+    assert states[0][0] == {-1: 1, 2: 2, 3: 1} and states[-1] == (result, 1)
+    assert {len(found) for found, _ in states} == {3, 4, 5, 6}
+
+
+def test_progress_may_stop_the_work_and_cannot_spoil_it():
+    steps = itertools.count()
+    with pytest.raises(ZeroDivisionError):
+        factor(HARD, progress=lambda *_: 1 / (next(steps) - 3))
+    assert factor(6 * (2**67 - 1), progress=lambda found, _: found.clear()) == factor(
+        6 * (2**67 - 1)
+    )
+
+
+@pytest.mark.parametrize("n", [HARD, HARD**40 + 2**4000], ids=["short", "long"])
+def test_a_signal_stops_the_work(n):
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+            factor(n)
+    finally:
+        signal.signal(signal.SIGVTALRM, before)
+
+
+@pytest.mark.parametrize("effort", [0, 1, 5, 12])
+def test_a_partial_factorisation_leaves_what_is_too_hard(effort):
+    assert factor_partial(-45 * HARD**2, effort) == ({-1: 1, 3: 2, 5: 1}, HARD**2)
+    assert factor_partial(45 * (2**127 - 1) ** 2, effort) == ({3: 2, 5: 1, 2**127 - 1: 2}, 1)
+
+
+@given(st.lists(primes_of(40), max_size=5), st.integers(0, 8))
+def test_a_cofactor_is_one_or_composite_and_has_no_found_prime(primes, effort):
+    n = math.prod(primes + primes[:1])
+    found, cofactor = factor_partial(n, effort)
+    assert product(found) * cofactor == n and not gmpy2.is_prime(plain(cofactor))
+    assert all(p in primes and cofactor % p for p in found)
+
+
+@pytest.mark.parametrize("digits", [2, 3, 4, 6, 8, 10, 12])
+def test_effort_is_the_length_of_the_primes_that_are_found(digits):
+    source = random.Random(digits)
+    primes = [
+        int(gmpy2.prev_prime(source.randrange(10**digits // 2, 10**digits))) for _ in range(30)
+    ]
+    assert sum(p in factor_partial(p * (2**107 - 1), digits)[0] for p in primes) >= 27
+
+
+def test_a_huge_effort_is_no_limit():
+    assert factor_partial(2**67 - 1, 10**30) == (factor(2**67 - 1), 1)
+
+
+def test_totient_and_divisors_by_their_definitions():
+    for n in range(1, 500):
+        assert plain(totient(n)) == sum(math.gcd(k, n) == 1 for k in range(n))
+        assert plain(divisors(n)) == divisors(-n) == [d for d in range(1, n + 1) if n % d == 0]
+
+
+@given(st.dictionaries(primes_of(24), st.integers(1, 4), max_size=4))
+def test_totient_and_divisors_from_known_primes(factors):
+    n = product(factors)
+    assert totient(n) == math.prod((p - 1) * p ** (e - 1) for p, e in factors.items())
+    powers = ([p**k for k in range(e + 1)] for p, e in factors.items())
+    assert plain(divisors(n)) == sorted(map(math.prod, itertools.product(*powers)))
+
+
+def test_too_many_divisors_are_refused():
+    for n in (int(gmpy2.primorial(107)), math.factorial(1000), Integer(2) ** 10**6):
+        with pytest.raises(SizeLimitError):
+            divisors(n)
+    with config(max_bits=1000):
+        assert len(divisors(2**30)) == 31
+        with pytest.raises(SizeLimitError):
+            divisors(2**100)
+
+
+@pytest.mark.parametrize(
+    "call, error, cause",
+    [
+        (lambda: factor(0), ValueError, "every prime divides"),
+        (lambda: factor_partial(0, 5), ValueError, "every prime divides"),
+        (lambda: factor_partial(6, -1), ValueError, "effort"),
+        (lambda: factor_partial(6, 1.5), TypeError, "float"),
+        (lambda: factor(6.0), TypeError, "float"),
+        (lambda: factor(6, progress=5), TypeError, "callable"),
+        (lambda: totient(0), ValueError, "positive"),
+        (lambda: totient(-5), ValueError, "positive"),
+        (lambda: divisors(0), ValueError, "every integer divides"),
+        (lambda: divisors("6"), TypeError, "str"),
+    ],
+)
+def test_bad_arguments(call, error, cause):
+    with pytest.raises(error, match=cause):
+        call()
