@@ -6,15 +6,15 @@ from cpython.number cimport PyIndex_Check
 
 from _mparith.bits.word cimport limb
 from _mparith.integer cimport (
-    Call, Operand, View, allocate, as_number, begin, compare, end, finish, from_view, integer_kind,
-    inverse, is_exact, length, limbs_of, magnitude, power_mod, read_index, view_of,
+    Call, Operand, View, allocate, as_number, begin, compare, end, finish, from_view, from_word,
+    integer_kind, inverse, is_exact, length, limbs_of, magnitude, power_mod, read_index, view_of,
 )
 from _mparith.limbs cimport (
     BARRETT, FAILED, OK, Context, Divisor, Power, Ring, Span, Status, close_context, copy_padded,
     divide_by, hand_over_scratch, is_quicker_alone, make_divisor, multiply as multiply_limbs,
     open_ring, power_many, sub_n, take, trimmed, use_exact_blocks,
 )
-from _mparith.python cimport pace_objects
+from _mparith.python cimport pace, pace_objects
 from _mparith.python.types cimport publish, type_of
 
 
@@ -239,20 +239,24 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
                     xs[i] = inverse(integer_kind, view_of(xs[i]), m)
                 except ValueError:
                     raise not_invertible("the base" if one_base else f"bases[{i}]") from None
-        one = self.residue_of(1)
+        one = from_word(integer_kind, not is_idempotent(m), False)
         # Lanes move in step, so in a batch an easy power would take as long as any other.
         for i in range(len(xs)):
             exponent = magnitude(view_of(es[i]))
-            pace_objects(i)
+            pace(i)
             if not exponent.size:
                 xs[i] = one
                 continue
-            xs[i] = self.residue_of(xs[i])
-            base = view_of(xs[i])
+            x = xs[i]
+            if type_of(x) != integer_kind or not 0 <= view_of(x).size < m.size:
+                pace_objects(i)
+                xs[i] = x = self.residue_of(x)
+            base = view_of(x)
             if exponent.size == 1 == exponent.limbs[0] or is_idempotent(base):
                 continue
             if is_quicker_alone(base.limbs, base.size, exponent.limbs, exponent.size, m.limbs,
                                 m.size, one_base):
+                pace_objects(i)
                 xs[i] = power_mod(integer_kind, base, exponent, m, &self.ring)
             else:
                 hard.append(i)

@@ -44,6 +44,9 @@ cdef Status remove_factor(Context *context, limb *x, Py_ssize_t *xn, int64_t *co
                           const limb *f, Py_ssize_t fn) noexcept nogil:
     require(is_positive(x, xn[0]) and is_positive(f, fn) and (fn > 1 or f[0] > 1))
     cdef Py_ssize_t n = xn[0]
+    if fn > n:
+        count[0] = 0
+        return OK
     cdef int64_t twos = low_zero_bits(f, fn), shift
     if twos + 1 == bit_length(f, fn):
         count[0] = low_zero_bits(x, n) // twos
