@@ -81,15 +81,20 @@ def test_arrays_hold_the_objects(x):
 
 @pytest.mark.parametrize("operation", OPERATIONS, ids=lambda operation: operation.__name__)
 def test_numpy_scalars_act_as_python_numbers(operation):
-    scalars = np.int64(7), np.uint8(200), np.True_, np.float32(1.5), np.float64(2), np.complex64(1j)
+    def result(a, b):
+        return outcome(lambda: bool(x) if isinstance(x := operation(a, b), np.bool_) else x)
+
+    scalars = [np.int64(7), np.uint8(200), np.True_, np.float32(1.5), np.float64(2)]
+    long_ones = [np.longdouble(7)]
+    if operation not in (operator.lt, operator.ge):  # NumPy orders complex numbers
+        scalars.append(np.complex64(1j))
+        long_ones.append(np.clongdouble(7))
     for scalar, x in itertools.product(scalars, (Integer(3), Integer(-2), Rational(2, 3))):
-        found, expected = outcome(operation, scalar, x), outcome(operation, scalar.item(), x)
-        assert found == expected or found == (np.bool_, expected[1])
-    for scalar in np.longdouble(7), np.clongdouble(7):
-        assert outcome(operation, scalar, Integer(3)) == outcome(operation, scalar, 3)
-        assert outcome(operation, Integer(3), scalar) == outcome(operation, 3, scalar)
-        expected = outcome(operation, scalar, np.longdouble(2) / 3)
-        assert outcome(operation, scalar, Rational(2, 3)) == expected
+        assert result(scalar, x) == result(scalar.item(), x)
+    for scalar in long_ones:
+        assert result(scalar, Integer(3)) == result(scalar, 3)
+        assert result(Integer(3), scalar) == result(3, scalar)
+        assert result(scalar, Rational(2, 3)) == result(scalar, np.longdouble(2) / 3)
 
 
 @pytest.mark.parametrize("x", [Rational(7, 2), Integer(2**70), xmpz(3), mpq(7, 2)], ids=repr)
