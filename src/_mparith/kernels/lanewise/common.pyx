@@ -1,6 +1,5 @@
 """The jobs that need no compiler flags of their own."""
 include "fft.pxi"
 include "ntt.pxi"
-include "batch.pxi"
 include "scale.pxi"
 include "words.pxi"
