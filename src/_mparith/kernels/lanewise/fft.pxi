@@ -200,5 +200,5 @@ cdef void twist_row(double *data, const double *twist, bint inverse) noexcept no
 
 
 cdef FftKernels fft_kernels = FftKernels(LANES, split, forward, convolve, join, transform_tile,
-                                     twist_row, join_halves)
+                                         twist_row, join_halves)
 fft_table = PyCapsule_New(&fft_kernels, NULL, NULL)

@@ -163,7 +163,7 @@ cdef void odd_pass(vreal *data, Py_ssize_t stride, int radix, const double *halv
 
 
 cdef void transform_columns(const Shape *shape, const Field *field, vreal *tile,
-                         bint inverse) noexcept nogil:
+                            bint inverse) noexcept nogil:
     cdef const Roots *roots = &field.inverse if inverse else &field.forward
     cdef Py_ssize_t width = shape.tile_width // LANES, block = shape.rows * width
     cdef double *heap = <double *>(tile + shape.odd * block)
@@ -355,5 +355,5 @@ cdef void mixed_radix(const Garner *garner, limb **digits, double **residues,
 
 
 cdef NttKernels ntt_kernels = NttKernels(forward_tile, inverse_tile, forward_row, convolve_row,
-                                     mixed_radix)
+                                         mixed_radix)
 ntt_table = PyCapsule_New(&ntt_kernels, NULL, NULL)
