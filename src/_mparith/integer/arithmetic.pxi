@@ -51,10 +51,8 @@ cdef object multiply(Kind *kind, View x, View y):
         end(&call, multiply_limbs(begin(&call), limbs_of(z), x.limbs, xn, y.limbs, yn))
     elif yn == 1:
         limbs_of(z)[xn] = kernels.mul_1(limbs_of(z), x.limbs, xn, y.limbs[0])
-    elif x.limbs == y.limbs:
-        kernels.sqr(limbs_of(z), x.limbs, xn)
     else:
-        kernels.mul(limbs_of(z), x.limbs, xn, y.limbs, yn)
+        natural.schoolbook_product(limbs_of(z), x.limbs, xn, y.limbs, yn)
     return finish(z, xn + yn, (x.size ^ y.size) < 0)
 
 

@@ -62,3 +62,4 @@ kernels = portable_kernels()
 if chosen != "portable":
     kernels = (<LimbKernels *>table_of("_mparith.kernels.adx", "table"))[0]
 linear_kernels = (<LinearKernels *>lanewise_table("linear"))[0]
+digit_kernels = (<DigitKernels *>lanewise_table("digit"))[0]

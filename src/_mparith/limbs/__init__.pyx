@@ -31,6 +31,7 @@ include "mul/fft_probe.pxi"
 # Quotients and remainders. Start at `dispatch`.
 include "div/short.pxi"
 include "div/long.pxi"
+include "div/in_digits.pxi"
 include "div/newton.pxi"
 include "div/dispatch.pxi"
 include "div/remove.pxi"
@@ -58,6 +59,7 @@ include "roots/newton.pxi"
 include "roots/dispatch.pxi"
 
 # Arithmetic modulo m. Start at `ring.pxd`.
+include "modular/special.pxi"
 include "modular/ring.pxi"
 include "modular/batches.pxi"
 include "modular/powmod.pxi"

@@ -86,6 +86,8 @@ cdef inline Status divide_normalized(Context *context, limb *q, limb *r, const l
     if u[xn] == 0 and u[xn - 1] < divisor.normalized[dn - 1]:
         qn -= 1
         q[qn] = 0
+    if not r and not divisor.inverted and suits_digits(qn, dn):
+        return divide_in_digits(context, q, qn, u, divisor.normalized, dn, False, True)
     if (divide_newton(context, q, qn, u, &divisor.inverse, r != NULL) if divisor.inverted
             else divide_long(context, q, qn, u, divisor.normalized, dn)):
         return FAILED

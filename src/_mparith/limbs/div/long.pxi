@@ -123,6 +123,12 @@ cdef Status divide_long(Context *context, limb *q, Py_ssize_t qn, limb *u,
     cdef Py_ssize_t n, widest = REGISTER_DIVISOR if in_blocks else ROWS_PER_POLL
     if dn >= thresholds.recursive_divide:
         in_blocks, widest = True, (dn + 1) // 2
+    else:
+        while suits_digits(min(qn, LONGEST_DIGIT_QUOTIENT), dn):
+            n = min(qn, LONGEST_DIGIT_QUOTIENT)
+            qn -= n
+            if divide_in_digits(context, q + qn, n, u + qn, d, dn, True, True):
+                return FAILED
     while qn:
         n = qn if qn <= widest else (qn + 1) // 2 if qn < widest + 2 * NARROW_BLOCK else widest
         qn -= n
@@ -147,6 +153,8 @@ cdef Status estimate_quotient(Context *context, limb *q, Py_ssize_t qn, limb *u,
         if unlikely(compare_n(u + qn, d, dn) == 0):
             fill_with_ones(q, qn)
             break
+        if suits_digits(qn, dn):
+            return divide_in_digits(context, q, qn, u, d, dn, False, False)
         n = qn if dn <= REGISTER_DIVISOR else max(qn // 4, min(qn - 4, REGISTER_DIVISOR))
         qn -= n
         if divide_long(context, q + qn, n, u + qn, d, dn):

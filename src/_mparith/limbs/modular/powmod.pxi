@@ -8,6 +8,8 @@ from libc.stdint cimport int64_t
 from _mparith.bits.contract cimport require
 from _mparith.bits.reciprocal cimport odd_inverse
 from _mparith.bits.word cimport div64, trailing_zeros
+from _mparith.kernels cimport digit_kernels
+from _mparith.kernels.digit_table cimport VECTOR_DIGITS
 
 
 cdef enum:
@@ -22,10 +24,23 @@ cdef int window_width(int64_t bits, Py_ssize_t n) noexcept nogil:
     return w
 
 
+cdef Status power_in_digits(Ring *ring, limb *z, const limb *e, int64_t bits) noexcept nogil:
+    cdef Ring inner = ring[0]
+    cdef limb *digits = spare_digits(ring, 0)
+    inner.form, inner.size = IN_DIGITS, ring.digits.vectors * VECTOR_DIGITS
+    digit_kernels.to_digits(digits, ring.digits.vectors, z, ring.n)
+    ring.status = ring_power(&inner, digits, e, bits)
+    if ring.status == OK:
+        leave_digits(ring, z, digits)
+    return ring.status
+
+
 cdef Status ring_power(Ring *ring, limb *z, const limb *e, int64_t bits) noexcept nogil:
     require(bits >= 1 and e[(bits - 1) >> 6] >> ((bits - 1) & 63) & 1)
+    if ring.form == DIGITWISE:
+        return power_in_digits(ring, z, e, bits)
     cdef int64_t left = bits
-    cdef Py_ssize_t i, n = ring.n, en = (bits + 63) // 64
+    cdef Py_ssize_t i, n = ring.size, en = (bits + 63) // 64
     cdef int width = window_width(left, n), taken
     cdef Mark mark = ring.context.scratch
     cdef limb *odd_powers = take(ring.context, n << (width - 1))
@@ -99,6 +114,7 @@ cdef Status split_power(Context *context, limb *z, const limb *x, const limb *e,
     cdef Py_ssize_t odd_n = n - (twos >> 6)
     cdef Ring low
     low.context, low.status, low.form, low.n = context, OK, TRUNCATED, (twos + 63) >> 6
+    low.size = low.n
     cdef limb *s = take(context, low.n + 2 * n + 1 + odd_n)
     if not s:
         return FAILED
@@ -174,7 +190,7 @@ cdef Status powmod(Context *context, limb *z, const limb *x, Py_ssize_t xn, cons
           else open_ring(context, &ring, m, n, bits)):
         return FAILED
     else:
-        if ring.form == MONTGOMERY and bits <= SHORT_EXPONENT:
+        if MONTGOMERY <= ring.form <= DIGITWISE and bits <= SHORT_EXPONENT:
             ring.form = BARRETT
         if to_ring(&ring, z, z, n) or ring_power(&ring, z, e, bits) or from_ring(&ring, z, z):
             return FAILED

@@ -11,14 +11,18 @@ from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport limb
 from _mparith.kernels.batch_table cimport BatchModulus
+from _mparith.kernels.digit_table cimport DigitModulus
 
 
 cdef enum Form:
     WORD  # Montgomery's form in one limb, inline
     PAIR  # and in two
     MONTGOMERY  # and in more, by the `redc` kernel
+    DIGITWISE  # and by the digit kernels, which have a unit of their own
+    SPECIAL  # plain residues, folded by the shape of m
     BARRETT  # plain residues, reduced by a prepared divisor
     TRUNCATED  # plain residues modulo B**n; only for `mulmod` and `ring_power`
+    IN_DIGITS  # DIGITWISE, but staying in digits and below 2m; likewise
     IN_LANES  # a residue in each vector lane; only for `mulmod` and `batches`
 
 cdef struct Ring:
@@ -27,11 +31,14 @@ cdef struct Ring:
     Form form
     const limb *m
     Py_ssize_t n
-    Py_ssize_t size  # of an element, in limbs: n, except in lanes
+    Py_ssize_t size  # of an element, in limbs: n, except in digits or lanes
     limb *one  # NULL unless it was asked for
     limb inverse[2]  # 1 / m mod B**n for a word or a pair, and -1 / m mod B for `redc`
     Divisor divisor
-    limb *wide  # two elements, for a product on its way to being reduced
+    limb *wide  # for a product on its way to being reduced
+    Py_ssize_t room  # its length: two elements or more
+    DigitModulus digits
+    Special special
     int lanes
     BatchModulus spread  # m in every lane
 

@@ -4,17 +4,61 @@ a large one does Barrett's reduction on cached transforms.
 
 P. Montgomery, "Modular Multiplication Without Trial Division", Math. Comp. 44, 1985.
 """
-from _mparith.bits.contract cimport likely, require
+from libc.stdint cimport int64_t
+
+from _mparith.bits.contract cimport require
 from _mparith.bits.reciprocal cimport odd_inverse
 from _mparith.bits.word cimport div64
-from _mparith.kernels cimport kernels
+from _mparith.kernels cimport digit_kernels, kernels
+from _mparith.kernels.digit_table cimport (
+    DIGIT_BITS, LONGEST_IN_DIGITS, VECTOR_BITS, VECTOR_DIGITS, vectors_for,
+)
+
+
+cdef Status open_digits(Ring *ring) noexcept nogil:
+    cdef Py_ssize_t vectors = vectors_for(bit_length(ring.m, ring.n) + 2)
+    cdef Py_ssize_t size = vectors * VECTOR_DIGITS, limbs = (vectors * VECTOR_BITS + 63) >> 6
+    cdef limb *digits = take(ring.context, 2 * size)
+    if not digits or binvert(ring.context, digits, limbs, ring.m, ring.n):
+        return FAILED
+    negate(digits, digits, limbs)
+    digit_kernels.to_digits(digits + size, vectors, digits, limbs)
+    digit_kernels.to_digits(digits, vectors, ring.m, ring.n)
+    ring.form, ring.room = DIGITWISE, 5 * size
+    ring.digits = DigitModulus(vectors, digits, digits + size)
+    return OK
+
+
+cdef inline limb *spare_digits(const Ring *ring, int which) noexcept nogil:
+    # Two numbers in digits, beyond the kernel's scratch.
+    return ring.wide + (3 + which) * ring.digits.vectors * VECTOR_DIGITS
+
+
+cdef inline void leave_digits(const Ring *ring, limb *z, const limb *x) noexcept nogil:
+    # x is below 2m, so it has one bit more than n limbs at most.
+    cdef size_t top = 64 * ring.n
+    digit_kernels.from_digits(z, ring.n, x, ring.digits.vectors)
+    if (top < <size_t>ring.digits.vectors * VECTOR_BITS and x[top // DIGIT_BITS] >> top % DIGIT_BITS
+            or compare_n(z, ring.m, ring.n) >= 0):
+        sub_n(z, z, ring.m, ring.n)
+
+
+cdef void digitwise_mulmod(const Ring *ring, limb *z, const limb *x, Py_ssize_t xn,
+                           const limb *y) noexcept nogil:
+    cdef limb *left = spare_digits(ring, 0)
+    cdef limb *right = spare_digits(ring, x != y)
+    digit_kernels.to_digits(left, ring.digits.vectors, x, xn)
+    if x != y:
+        digit_kernels.to_digits(right, ring.digits.vectors, y, ring.n)
+    digit_kernels.mulmod(left, left, right, &ring.digits, ring.wide)
+    leave_digits(ring, z, left)
 
 
 cdef Status open_ring(Context *context, Ring *ring, const limb *m, Py_ssize_t n,
                       int64_t products) noexcept nogil:
     require(n >= 1 and m[n - 1] != 0)
     ring.context, ring.status, ring.m, ring.n, ring.size = context, OK, m, n, n
-    ring.one, ring.lanes = NULL, 1
+    ring.one, ring.lanes, ring.room = NULL, 1, 0
     if m[0] & 1 and n == 1:
         ring.form, ring.inverse[0] = WORD, odd_inverse(m[0])
         return OK
@@ -22,12 +66,16 @@ cdef Status open_ring(Context *context, Ring *ring, const limb *m, Py_ssize_t n,
         ring.form = PAIR
         ring.inverse[1], ring.inverse[0] = pair_inverse(m[1], m[0])
         return OK
-    ring.form = BARRETT
-    if m[0] & 1 and n < thresholds.barrett_reduce:
-        ring.form, ring.inverse[0], products = MONTGOMERY, -odd_inverse(m[0]), 1
-    if make_divisor(context, &ring.divisor, m, n, n + 1, products):
+    ring.form, ring.room = BARRETT, 2 * n
+    if n >= thresholds.special_modulus and find_special(&ring.special, m, n):
+        ring.form, ring.room = SPECIAL, special_room(n)
+    elif m[0] & 1 and n < thresholds.barrett_reduce and products > SHORT_EXPONENT:
+        ring.form, ring.inverse[0] = MONTGOMERY, -odd_inverse(m[0])
+        if thresholds.digit_mulmod <= n < LONGEST_IN_DIGITS and open_digits(ring):
+            return FAILED
+    if make_divisor(context, &ring.divisor, m, n, n + 1, products if ring.form == BARRETT else 1):
         return FAILED
-    ring.wide = take(context, 2 * n)
+    ring.wide = take(context, ring.room)
     return OK if ring.wide else FAILED
 
 
@@ -42,7 +90,7 @@ cdef Status open_ring_with_one(Context *context, Ring *ring, const limb *m, Py_s
 
 cdef Status share_ring(Context *context, Ring *ring, const Ring *original) noexcept nogil:
     ring[0] = original[0]
-    ring.context, ring.wide = context, take(context, 2 * ring.size)
+    ring.context, ring.wide = context, take(context, max(ring.room, 2 * ring.size))
     return OK if ring.wide else FAILED
 
 
@@ -56,47 +104,57 @@ cdef Status to_ring(Ring *ring, limb *z, const limb *x, Py_ssize_t xn) noexcept 
     if ring.form == PAIR:
         shifted[0], shifted[1], shifted[2], shifted[3] = 0, 0, x[0], x[1] if xn == 2 else 0
         return remainder(ring.context, z, shifted, 2 + xn, ring.m, 2)
-    if ring.form == BARRETT:
+    if ring.form >= SPECIAL:
         return remainder(ring.context, z, x, xn, ring.m, n)
-    copy_padded(ring.wide + n, n, x, xn)
-    clear(ring.wide, n)
-    return divide_by(ring.context, NULL, z, ring.wide, 2 * n, &ring.divisor)
+    cdef int64_t unit_bits = 64 * n if ring.form == MONTGOMERY else ring.digits.vectors * VECTOR_BITS
+    cdef Py_ssize_t zeros = unit_bits >> 6
+    clear(ring.wide, zeros)
+    copy_padded(ring.wide + zeros, n, x, xn)
+    if unit_bits & 63:
+        ring.wide[zeros + n] = shift_left(ring.wide + zeros, ring.wide + zeros, n, unit_bits & 63)
+    return divide_by(ring.context, NULL, z, ring.wide, n + ((unit_bits + 63) >> 6), &ring.divisor)
 
 
 cdef Status from_ring(Ring *ring, limb *z, const limb *x) noexcept nogil:
     require(ring.form <= BARRETT)
     cdef limb one[2]
+    one[0], one[1] = 1, 0
     if ring.status:
         return FAILED
     if ring.form == MONTGOMERY:
         copy_padded(ring.wide, 2 * ring.n, x, ring.n)
         kernels.redc(z, ring.wide, ring.m, ring.n, ring.inverse[0])
-    elif ring.form == BARRETT:
+    elif ring.form >= SPECIAL:
         copy(z, x, ring.n)
+    elif ring.form == DIGITWISE:
+        digitwise_mulmod(ring, z, one, 1, x)
     else:
-        one[0], one[1] = 1, 0
         mulmod(ring, z, x, one)
     return OK
 
 
 cdef Status long_mulmod(Ring *ring, limb *z, const limb *x, const limb *y) noexcept nogil:
     cdef Py_ssize_t n = ring.n
-    if not likely(ring.form <= BARRETT):
-        if ring.form == TRUNCATED:
-            return mullo(ring.context, z, x, y, n)
+    if ring.form == IN_DIGITS:
+        digit_kernels.mulmod(z, x, y, &ring.digits, ring.wide)
+    elif ring.form == DIGITWISE:
+        digitwise_mulmod(ring, z, x, n, y)
+    elif ring.form == TRUNCATED:
+        return mullo(ring.context, z, x, y, n)
+    elif ring.form == IN_LANES:
         lane_kernels.multiply(z, x, y, &ring.spread, ring.wide)
         return charge(ring.context, product_work(ring))
-    if n > BARE_PRODUCT:
-        if multiply(ring.context, ring.wide, x, n, y, n):
-            return FAILED
-    elif x == y:
-        kernels.sqr(ring.wide, x, n)
     else:
-        kernels.mul(ring.wide, x, n, y, n)
-    if ring.form == BARRETT:
-        return divide_by(ring.context, NULL, z, ring.wide, 2 * n, &ring.divisor)
-    kernels.redc(z, ring.wide, ring.m, n, ring.inverse[0])
-    return charge(ring.context, 2 * n * n + 20)
+        if n <= BARE_PRODUCT:
+            schoolbook_product(ring.wide, x, n, y, n)
+        elif multiply(ring.context, ring.wide, x, n, y, n):
+            return FAILED
+        if ring.form == BARRETT:
+            return divide_by(ring.context, NULL, z, ring.wide, 2 * n, &ring.divisor)
+        if ring.form == SPECIAL:
+            return reduce_special(ring.context, z, ring.wide, ring.m, n, &ring.special)
+        kernels.redc(z, ring.wide, ring.m, n, ring.inverse[0])
+    return charge(ring.context, n * n + 20)
 
 
 cdef Status common_divisor(Ring *ring, limb *divisor, const limb *x) noexcept nogil:

@@ -1,6 +1,6 @@
 """Choose a multiplication algorithm by the sizes of the operands."""
 from _mparith.bits.contract cimport disjoint, require, unlikely
-from _mparith.kernels cimport kernels
+from _mparith.kernels.digit_table cimport LONGEST_IN_DIGITS
 
 
 cdef enum:
@@ -52,10 +52,8 @@ cdef Status multiply(Context *context, limb *z, const limb *x, Py_ssize_t xn,
     if yn == 1 and y[0] == 1:
         z[xn] = 0
         return polled_copy(context, z, x, xn)
-    if square:
-        kernels.sqr(z, x, xn)
-    elif xn > SCHOOLBOOK_PIECE:
-        return multiply_in_pieces(context, z, x, xn, y, yn, SCHOOLBOOK_PIECE)
-    else:
-        kernels.mul(z, x, xn, y, yn)
+    cdef Py_ssize_t piece = LONGEST_IN_DIGITS if digits_pay(xn, yn) else SCHOOLBOOK_PIECE
+    if xn > piece and not square:
+        return multiply_in_pieces(context, z, x, xn, y, yn, piece)
+    schoolbook_product(z, x, xn, y, yn)
     return charge(context, xn * yn)

@@ -4,17 +4,13 @@ With x = x1 * H + x0 and y = y1 * H + y0, the middle coefficient is
 x0 * y0 + x1 * y1 - (x0 - x1) * (y0 - y1). Differences, unlike sums, need no extra limb.
 """
 from _mparith.bits.contract cimport disjoint, require
-from _mparith.kernels cimport kernels
 
 
 cdef inline Status half_product(Context *context, limb *z, const limb *x, const limb *y,
                                 Py_ssize_t n) noexcept nogil:
     if n >= (thresholds.karatsuba_sqr if x == y else thresholds.karatsuba_mul):
         return karatsuba(context, z, x, y, n)
-    if x == y:
-        kernels.sqr(z, x, n)
-    else:
-        kernels.mul(z, x, n, y, n)
+    schoolbook_product(z, x, n, y, n)
     return charge(context, n * n)
 
 

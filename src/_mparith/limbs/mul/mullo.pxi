@@ -4,17 +4,13 @@ T. Mulders, "On Short Multiplications and Divisions", AAECC 11, 2000.
 """
 from _mparith.bits.contract cimport disjoint, require
 from _mparith.bits.reciprocal cimport odd_inverse
-from _mparith.kernels cimport kernels
 
 
 cdef Status mullo(Context *context, limb *z, const limb *x, const limb *y,
                   Py_ssize_t n) noexcept nogil:
     cdef limb full[2 * MULLO_SPLIT]
     if n < MULLO_SPLIT:
-        if x == y:
-            kernels.sqr(full, x, n)
-        else:
-            kernels.mul(full, x, n, y, n)
+        schoolbook_product(full, x, n, y, n)
         copy(z, full, n)
         return charge(context, n * n)
     # A transform costs as much for two thirds and two corners as for the whole.

@@ -2,6 +2,8 @@
 
 cdef struct Thresholds:
     # Sizes in limbs that depend on the kernels. `tuned.py` has a column for each set.
+    Py_ssize_t digit_mul
+    Py_ssize_t digit_sqr
     Py_ssize_t karatsuba_mul
     Py_ssize_t karatsuba_sqr
     Py_ssize_t fft_mul
@@ -9,10 +11,13 @@ cdef struct Thresholds:
     Py_ssize_t ntt_product
     Py_ssize_t folded_divide
     Py_ssize_t folded_remainder
+    Py_ssize_t digit_divide
     Py_ssize_t recursive_divide
     Py_ssize_t newton_inverse
     Py_ssize_t newton_divide
     Py_ssize_t reused_divide
+    Py_ssize_t digit_mulmod
+    Py_ssize_t special_modulus
     Py_ssize_t barrett_reduce
     Py_ssize_t lanes_give_way
     Py_ssize_t half_gcd
