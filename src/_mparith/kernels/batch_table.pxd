@@ -19,6 +19,6 @@ cdef struct BatchKernels:
     # The widest digit of which this many can be multiplied without overflow; or 0.
     int (*digit_bits)(Py_ssize_t digits) noexcept nogil
     # z = x * y / R modulo m, as a square if x is y. All three are below 2m, and z may be either.
-    # Needs two batches of scratch.
+    # Needs four batches of scratch.
     void (*multiply)(limb *z, const limb *x, const limb *y, const BatchModulus *modulus,
                      limb *scratch) noexcept nogil

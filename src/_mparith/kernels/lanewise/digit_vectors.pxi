@@ -1,65 +1,54 @@
 """Between limbs, digits, and columns: sums of digits whose carries have yet to be passed on."""
-from libc.stdint cimport uint8_t
-
 from _mparith.bits.contract cimport unlikely
-from _mparith.bits.word cimport LIMB_MAX, limb
-from _mparith.kernels.digit_moves cimport lanes_sharing_bits, pack_digits, slide_in, unpack_digits
-from _mparith.kernels.digit_table cimport DIGIT_BITS, VECTOR_BITS
-from _mparith.kernels.lanes cimport splat_word, vword
+from _mparith.bits.word cimport limb
+from _mparith.kernels.digit_table cimport DIGIT_BITS
+from _mparith.kernels.digits cimport (
+    DIGIT_MASK, digits_of, factor_of, overflows, pack_digits, slide_in, unpack_digits,
+)
+from _mparith.kernels.lanes cimport LANES, splat_word, store_words, vword
 
 
 cdef enum:
-    VECTOR_BYTES = VECTOR_BITS // 8
-
-
-cdef inline vword digit_mask() noexcept nogil:
-    return splat_word(LIMB_MAX >> (64 - DIGIT_BITS))
+    VECTOR_BYTES = LANES * DIGIT_BITS // 8
 
 
 cdef inline vword carried(vword columns, vword *spill) noexcept nogil:
     # The digits of these columns. The top lane of `spill` is the carry in, and then the carry out.
-    cdef vword over = columns >> DIGIT_BITS
-    cdef vword digits = (columns & digit_mask()) + slide_in(over, spill[0], 1)
+    cdef vword over = columns >> DIGIT_BITS, mask = splat_word(DIGIT_MASK)
+    cdef vword digits = (columns & mask) + slide_in(over, spill[0], 1)
     spill[0] = over
-    while unlikely(lanes_sharing_bits(digits, ~digit_mask())):
+    while unlikely(overflows(digits)):
         over = digits >> DIGIT_BITS
-        digits = (digits & digit_mask()) + slide_in(over, splat_word(0), 1)
+        digits = (digits & mask) + slide_in(over, splat_word(0), 1)
         spill[0] = spill[0] + over
     return digits
 
 
-cdef inline limb first_bytes(Py_ssize_t count) noexcept nogil:
-    # Needs count < 64.
-    return (<limb>1 << max(count, 0)) - 1
+cdef inline vword unpack_vector(const limb *x, Py_ssize_t n, Py_ssize_t k,
+                                int shift) noexcept nogil:
+    # Vector k of x[:n] << 8 * shift.
+    return unpack_digits(x, 8 * n, k * VECTOR_BYTES - shift)
 
 
-cdef inline void unpack(vword *z, Py_ssize_t vectors, const limb *x, Py_ssize_t n,
-                        int shift) noexcept nogil:
-    # z = x[:n] << 8 * shift. Needs vectors >= 1, and shift < 64.
-    cdef const uint8_t *source = <const uint8_t *>x - shift
-    cdef Py_ssize_t i, left = 8 * n + shift
-    z[0] = unpack_digits(source, first_bytes(min(left, 63)) & ~first_bytes(shift))
-    for i in range(1, vectors):
-        source, left = source + <int>VECTOR_BYTES, left - VECTOR_BYTES
-        z[i] = unpack_digits(source, LIMB_MAX) if left >= 64 else unpack_digits(source,
-                                                                                first_bytes(left))
+cdef inline void pack_vector(limb *z, Py_ssize_t n, Py_ssize_t k, vword digits) noexcept nogil:
+    # Vector k of z[:n]. Vectors must come in order.
+    pack_digits(<char *>z + k * VECTOR_BYTES, 8 * n - k * VECTOR_BYTES, digits)
 
 
-cdef inline void pack_vector(limb *z, Py_ssize_t n, Py_ssize_t i, vword digits) noexcept nogil:
-    # Vector i of z[:n]. Vectors must come in order.
-    cdef Py_ssize_t left = 8 * n - i * VECTOR_BYTES
-    if left >= 64:
-        pack_digits(<uint8_t *>z + i * VECTOR_BYTES, LIMB_MAX, digits)
-    else:
-        pack_digits(<uint8_t *>z + i * VECTOR_BYTES, first_bytes(left), digits)
+cdef inline void to_digits(limb *z, Py_ssize_t vectors, const limb *x, Py_ssize_t n) noexcept nogil:
+    cdef Py_ssize_t k
+    for k in range(vectors):
+        (<vword *>z)[k] = factor_of(unpack_vector(x, n, k, 0))
 
 
-cdef void to_digits(limb *z, Py_ssize_t vectors, const limb *x, Py_ssize_t n) noexcept nogil:
-    unpack(<vword *>z, vectors, x, n, 0)
-
-
-cdef void from_digits(limb *z, Py_ssize_t n, const limb *x, Py_ssize_t vectors) noexcept nogil:
-    cdef Py_ssize_t i
+cdef bint from_digits(limb *z, Py_ssize_t n, const limb *x, Py_ssize_t vectors) noexcept nogil:
+    cdef limb top[LANES]
+    cdef size_t bits = 64 * n
+    cdef Py_ssize_t k
     z[n - 1] = 0
-    for i in range(vectors):
-        pack_vector(z, n, i, (<const vword *>x)[i])
+    for k in range(vectors):
+        pack_vector(z, n, k, digits_of((<const vword *>x)[k]))
+    if 8 * n >= vectors * VECTOR_BYTES:
+        return False
+    store_words(top, digits_of(splat_word(x[bits // DIGIT_BITS])))
+    return top[0] >> bits % DIGIT_BITS != 0

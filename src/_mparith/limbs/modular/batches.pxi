@@ -57,7 +57,7 @@ cdef Status spread_over_lanes(Ring *ring, Units *units, Py_ssize_t count) noexce
     if not bits:
         return OK
     ring.form, ring.lanes, ring.size = IN_LANES, lane_kernels.lanes, lane_kernels.lanes * digits
-    ring.spread.digits, ring.spread.digit_bits = digits, bits
+    ring.spread.digits, ring.spread.digit_bits, ring.room = digits, bits, 4 * ring.size
     cdef int64_t exponent = 2 * digits * bits
     cdef limb *power = take(ring.context, exponent // 64 + n + 1)
     cdef limb one = 1

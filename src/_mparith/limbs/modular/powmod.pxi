@@ -9,11 +9,11 @@ from _mparith.bits.contract cimport require
 from _mparith.bits.reciprocal cimport odd_inverse
 from _mparith.bits.word cimport div64, trailing_zeros
 from _mparith.kernels cimport digit_kernels
-from _mparith.kernels.digit_table cimport VECTOR_DIGITS
 
 
 cdef enum:
     TABLE_LIMBS = 1 << 22  # a table of powers stays below this, or holds just one or two
+    MOST_SQUARINGS = 16  # for zero bits, between two polls
 
 
 cdef int window_width(int64_t bits, Py_ssize_t n) noexcept nogil:
@@ -24,10 +24,24 @@ cdef int window_width(int64_t bits, Py_ssize_t n) noexcept nogil:
     return w
 
 
+cdef inline void square_and_multiply(Ring *ring, limb *z, int squarings,
+                                     const limb *y) noexcept nogil:
+    # y may be NULL.
+    if ring.form == IN_DIGITS:
+        digit_kernels.mulmod(z, z, squarings, y, &ring.digits, ring.wide)
+        settle(ring, (squarings + 1) * ring.n // 16)
+        return
+    for _ in range(squarings):
+        mulmod(ring, z, z, z)
+    if y:
+        mulmod(ring, z, z, y)
+    settle(ring, squarings)
+
+
 cdef Status power_in_digits(Ring *ring, limb *z, const limb *e, int64_t bits) noexcept nogil:
     cdef Ring inner = ring[0]
     cdef limb *digits = spare_digits(ring, 0)
-    inner.form, inner.size = IN_DIGITS, ring.digits.vectors * VECTOR_DIGITS
+    inner.form, inner.size = IN_DIGITS, digit_count(ring)
     digit_kernels.to_digits(digits, ring.digits.vectors, z, ring.n)
     ring.status = ring_power(&inner, digits, e, bits)
     if ring.status == OK:
@@ -41,7 +55,7 @@ cdef Status ring_power(Ring *ring, limb *z, const limb *e, int64_t bits) noexcep
         return power_in_digits(ring, z, e, bits)
     cdef int64_t left = bits
     cdef Py_ssize_t i, n = ring.size, en = (bits + 63) // 64
-    cdef int width = window_width(left, n), taken
+    cdef int width = window_width(left, n), taken, squarings = 0
     cdef Mark mark = ring.context.scratch
     cdef limb *odd_powers = take(ring.context, n << (width - 1))
     cdef limb window
@@ -54,7 +68,7 @@ cdef Status ring_power(Ring *ring, limb *z, const limb *e, int64_t bits) noexcep
     for i in range(1, 1 << (width - 1)):
         mulmod(ring, odd_powers + i * n, odd_powers + (i - 1) * n, z)
 
-    while left and settle(ring, 1) == OK:
+    while left and ring.status == OK:
         taken, window = 1, e[(left - 1) >> 6] >> ((left - 1) & 63) & 1
         if window:
             taken = min(width, left)
@@ -66,10 +80,10 @@ cdef Status ring_power(Ring *ring, limb *z, const limb *e, int64_t bits) noexcep
             copy(z, odd_powers + window // 2 * n, n)
             started = True
             continue
-        for _ in range(taken):
-            mulmod(ring, z, z, z)
-        if window:
-            mulmod(ring, z, z, odd_powers + window // 2 * n)
+        squarings += taken
+        if window or not left or squarings == MOST_SQUARINGS:
+            square_and_multiply(ring, z, squarings, odd_powers + window // 2 * n if window else NULL)
+            squarings = 0
     release(ring.context, mark)
     return ring.status
 

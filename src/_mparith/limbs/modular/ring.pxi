@@ -10,14 +10,16 @@ from _mparith.bits.contract cimport require
 from _mparith.bits.reciprocal cimport odd_inverse
 from _mparith.bits.word cimport div64
 from _mparith.kernels cimport digit_kernels, kernels
-from _mparith.kernels.digit_table cimport (
-    DIGIT_BITS, LONGEST_IN_DIGITS, VECTOR_BITS, VECTOR_DIGITS, vectors_for,
-)
+from _mparith.kernels.digit_table cimport DIGIT_BITS, LONGEST_IN_DIGITS, vectors_for
+
+
+cdef inline Py_ssize_t digit_count(const Ring *ring) noexcept nogil:
+    return ring.digits.vectors * digit_kernels.lanes
 
 
 cdef Status open_digits(Ring *ring) noexcept nogil:
-    cdef Py_ssize_t vectors = vectors_for(bit_length(ring.m, ring.n) + 2)
-    cdef Py_ssize_t size = vectors * VECTOR_DIGITS, limbs = (vectors * VECTOR_BITS + 63) >> 6
+    cdef Py_ssize_t vectors = vectors_for(bit_length(ring.m, ring.n) + 2, digit_kernels.lanes)
+    cdef Py_ssize_t size = vectors * digit_kernels.lanes, limbs = (size * DIGIT_BITS + 63) >> 6
     cdef limb *digits = take(ring.context, 2 * size)
     if not digits or binvert(ring.context, digits, limbs, ring.m, ring.n):
         return FAILED
@@ -31,14 +33,11 @@ cdef Status open_digits(Ring *ring) noexcept nogil:
 
 cdef inline limb *spare_digits(const Ring *ring, int which) noexcept nogil:
     # Two numbers in digits, beyond the kernel's scratch.
-    return ring.wide + (3 + which) * ring.digits.vectors * VECTOR_DIGITS
+    return ring.wide + (3 + which) * digit_count(ring)
 
 
 cdef inline void leave_digits(const Ring *ring, limb *z, const limb *x) noexcept nogil:
-    # x is below 2m, so it has one bit more than n limbs at most.
-    cdef size_t top = 64 * ring.n
-    digit_kernels.from_digits(z, ring.n, x, ring.digits.vectors)
-    if (top < <size_t>ring.digits.vectors * VECTOR_BITS and x[top // DIGIT_BITS] >> top % DIGIT_BITS
+    if (digit_kernels.from_digits(z, ring.n, x, ring.digits.vectors)
             or compare_n(z, ring.m, ring.n) >= 0):
         sub_n(z, z, ring.m, ring.n)
 
@@ -46,11 +45,11 @@ cdef inline void leave_digits(const Ring *ring, limb *z, const limb *x) noexcept
 cdef void digitwise_mulmod(const Ring *ring, limb *z, const limb *x, Py_ssize_t xn,
                            const limb *y) noexcept nogil:
     cdef limb *left = spare_digits(ring, 0)
-    cdef limb *right = spare_digits(ring, x != y)
+    cdef limb *right = spare_digits(ring, 1) if x != y else NULL
     digit_kernels.to_digits(left, ring.digits.vectors, x, xn)
-    if x != y:
+    if right:
         digit_kernels.to_digits(right, ring.digits.vectors, y, ring.n)
-    digit_kernels.mulmod(left, left, right, &ring.digits, ring.wide)
+    digit_kernels.mulmod(left, left, not right, right, &ring.digits, ring.wide)
     leave_digits(ring, z, left)
 
 
@@ -58,7 +57,7 @@ cdef Status open_ring(Context *context, Ring *ring, const limb *m, Py_ssize_t n,
                       int64_t products) noexcept nogil:
     require(n >= 1 and m[n - 1] != 0)
     ring.context, ring.status, ring.m, ring.n, ring.size = context, OK, m, n, n
-    ring.one, ring.lanes, ring.room = NULL, 1, 0
+    ring.one, ring.lanes, ring.room = NULL, 1, 2 * n
     if m[0] & 1 and n == 1:
         ring.form, ring.inverse[0] = WORD, odd_inverse(m[0])
         return OK
@@ -66,7 +65,7 @@ cdef Status open_ring(Context *context, Ring *ring, const limb *m, Py_ssize_t n,
         ring.form = PAIR
         ring.inverse[1], ring.inverse[0] = pair_inverse(m[1], m[0])
         return OK
-    ring.form, ring.room = BARRETT, 2 * n
+    ring.form = BARRETT
     if n >= thresholds.special_modulus and find_special(&ring.special, m, n):
         ring.form, ring.room = SPECIAL, special_room(n)
     elif m[0] & 1 and n < thresholds.barrett_reduce and products > SHORT_EXPONENT:
@@ -90,7 +89,7 @@ cdef Status open_ring_with_one(Context *context, Ring *ring, const limb *m, Py_s
 
 cdef Status share_ring(Context *context, Ring *ring, const Ring *original) noexcept nogil:
     ring[0] = original[0]
-    ring.context, ring.wide = context, take(context, max(ring.room, 2 * ring.size))
+    ring.context, ring.wide = context, take(context, ring.room)
     return OK if ring.wide else FAILED
 
 
@@ -106,7 +105,7 @@ cdef Status to_ring(Ring *ring, limb *z, const limb *x, Py_ssize_t xn) noexcept 
         return remainder(ring.context, z, shifted, 2 + xn, ring.m, 2)
     if ring.form >= SPECIAL:
         return remainder(ring.context, z, x, xn, ring.m, n)
-    cdef int64_t unit_bits = 64 * n if ring.form == MONTGOMERY else ring.digits.vectors * VECTOR_BITS
+    cdef int64_t unit_bits = 64 * n if ring.form == MONTGOMERY else digit_count(ring) * DIGIT_BITS
     cdef Py_ssize_t zeros = unit_bits >> 6
     clear(ring.wide, zeros)
     copy_padded(ring.wide + zeros, n, x, xn)
@@ -127,7 +126,7 @@ cdef Status from_ring(Ring *ring, limb *z, const limb *x) noexcept nogil:
     elif ring.form >= SPECIAL:
         copy(z, x, ring.n)
     elif ring.form == DIGITWISE:
-        digitwise_mulmod(ring, z, one, 1, x)
+        digitwise_mulmod(ring, z, one, 2, x)
     else:
         mulmod(ring, z, x, one)
     return OK
@@ -136,7 +135,7 @@ cdef Status from_ring(Ring *ring, limb *z, const limb *x) noexcept nogil:
 cdef Status long_mulmod(Ring *ring, limb *z, const limb *x, const limb *y) noexcept nogil:
     cdef Py_ssize_t n = ring.n
     if ring.form == IN_DIGITS:
-        digit_kernels.mulmod(z, x, y, &ring.digits, ring.wide)
+        digit_kernels.mulmod(z, x, 0, y, &ring.digits, ring.wide)
     elif ring.form == DIGITWISE:
         digitwise_mulmod(ring, z, x, n, y)
     elif ring.form == TRUNCATED:

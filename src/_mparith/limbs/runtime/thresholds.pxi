@@ -6,8 +6,8 @@ from _mparith.limbs.runtime.tuned import TUNED
 
 # The least value with which each algorithm is still correct.
 SMALLEST = {
-    "digit_mul": 1,
-    "digit_sqr": 1,
+    "digit_mul": 3,
+    "digit_sqr": 2,
     "karatsuba_mul": 4,
     "karatsuba_sqr": 4,
     "fft_mul": 1,

@@ -30,6 +30,10 @@ TUNED = {
         "trial_tree": 800,
     },
     "avx2": {
+        "digit_mul": 20,
+        "digit_sqr": 30,
+        "digit_divide": 24,
+        "digit_mulmod": 14,
         "karatsuba_mul": 26,
         "karatsuba_sqr": 38,
         "fft_mul": 66,
