@@ -11,6 +11,8 @@ ctypedef Py_ssize_t (*Rows)(limb *q, limb *u, Py_ssize_t qn, const limb *d,
                             limb v1, limb v0) noexcept nogil
 ctypedef void (*ClearingStrip)(limb *t, const limb *m, Py_ssize_t n, limb inverse) noexcept nogil
 ctypedef void (*Reduction)(limb *z, limb *t, const limb *m, limb inverse) noexcept nogil
+ctypedef void (*PowerStep)(limb *z, Py_ssize_t squarings, const limb *y, const limb *m,
+                           limb inverse) noexcept nogil
 
 cdef extern nogil:
     limb mparith_add_n(limb *z, const limb *x, const limb *y, Py_ssize_t n, limb carry)
@@ -47,6 +49,8 @@ cdef extern nogil:
     ClearingStrip mparith_redc_strips[]
     # [n - 1]: `redc` without loops or branches.
     Reduction mparith_short_redcs[]
+    # [n - 1]: `power_step`, with each product fused with its reduction.
+    PowerStep mparith_power_steps[]
 
 cdef enum:
     STRIP = 8
@@ -118,8 +122,14 @@ cdef void redc(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse) noex
         mparith_sub_n(z, z, m, n, 0)
 
 
+cdef void power_step(limb *z, int squarings, const limb *y, const limb *m, Py_ssize_t n,
+                     limb inverse) noexcept nogil:
+    mparith_power_steps[n - 1](z, squarings, y, m, inverse)
+
+
 cdef LimbKernels kernels = LimbKernels(
     mparith_add_n, mparith_sub_n, mparith_mul_1, mparith_addmul_1, mparith_submul_1, mul, sqr,
     quotient_rows, mparith_fold_quotient, mparith_times_matrix, mparith_undo_matrix, redc,
+    power_step,
 )
 table = PyCapsule_New(&kernels, NULL, NULL)

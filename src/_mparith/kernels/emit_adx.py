@@ -187,11 +187,13 @@ def triangle_tip(n: int) -> Code:
     yield from ("mov rcx, rsi", *triangle_rows(0, n, adds=True), *flush(n - 1, n))
 
 
-def diagonal_step(i: int, even: str, odd: str) -> Code:
+def diagonal_step(i: int, even: str, odd: str, kept: int = 0) -> Code:
+    """The lowest `kept` limbs go to the window, and not to memory."""
     yield from (f"mov rdx, {at('rsi', i)}", "mulx rdx, rax, rdx")
     for position, source, half in ((2 * i, even, "rax"), (2 * i + 1, odd, "rdx")):
-        yield from (f"mov r8, {source}", "adcx r8, r8", f"adox r8, {half}")
-        yield f"mov {at('rdi', position)}, r8"
+        total = WINDOW[position] if position < kept else "r8"
+        yield from (f"mov {total}, {source}", f"adcx {total}, {total}", f"adox {total}, {half}")
+        yield "" if position < kept else f"mov {at('rdi', position)}, r8"
 
 
 def diagonal() -> Code:
@@ -202,7 +204,7 @@ def diagonal() -> Code:
     yield from ("jrcxz 2f", "jmp 1b", "2:")
 
 
-def straight_square(n: int) -> Code:
+def straight_square(n: int, kept: int = 0) -> Code:
     yield "mov rcx, rsi"
     for first in range(0, n - 1, STRIP):
         yield from triangle_rows(first, n, adds=first > 0)
@@ -210,7 +212,7 @@ def straight_square(n: int) -> Code:
     yield "xor eax, eax"
     for i in range(n):
         even = at("rdi", 2 * i) if i else "0"
-        yield from diagonal_step(i, even, at("rdi", 2 * i + 1) if i < n - 1 else "0")
+        yield from diagonal_step(i, even, at("rdi", 2 * i + 1) if i < n - 1 else "0", kept)
 
 
 def quotient_rows(n: int) -> Code:
@@ -289,29 +291,32 @@ def matrix_pass(undo: bool) -> Code:
 # Montgomery's reduction: rdi is t, rcx is m, and the inverse and the digits are in the red zone.
 
 
-def clearing_rows(width: int) -> Code:
-    """Load t[:width], and add the multiple of m[:width] that makes those limbs zero."""
-    inverse = at("rsp", -STRIP - 1)
-    yield f"mov {inverse}, r8"
-    yield from (f"mov {WINDOW[j]}, {at('rdi', j)}" for j in range(width))
+INVERSE = at("rsp", -STRIP - 1)
+
+
+def load_window(width: int, position: int) -> Code:
+    yield from (f"mov {WINDOW[j]}, {at('rdi', position + j)}" for j in range(width))
+
+
+def clearing_rows(width: int, keeps_digits: bool) -> Code:
+    """Add the multiple of m[:width] that makes the window's limbs zero."""
     for i in range(width):
-        yield from (
-            f"mov rdx, {WINDOW[0]}",
-            f"imul rdx, {inverse}",
-            f"mov {at('rsp', i - STRIP)}, rdx",
-        )
+        yield from (f"mov rdx, {WINDOW[0]}", f"imul rdx, {INVERSE}")
+        yield f"mov {at('rsp', i - STRIP)}, rdx" if keeps_digits else ""
         yield from row(width, width, None, adds=False)
 
 
 def redc_strip(width: int) -> Code:
     start = at("rsp", -STRIP - 2)
-    yield from (f"mov {start}, rdi", "mov r9, rdx", "mov r8, rcx", "mov rcx, rsi")
-    yield from (*clearing_rows(width), f"lea rcx, [rsp - {8 * STRIP}]")
+    yield from (f"mov {start}, rdi", "mov r9, rdx", f"mov {INVERSE}, rcx", "mov rcx, rsi")
+    yield from load_window(width, 0)
+    yield from (*clearing_rows(width, keeps_digits=True), f"lea rcx, [rsp - {8 * STRIP}]")
     yield from (*row_loop(width, width, adds=True), f"mov rdi, {start}", *flush(width, 0))
 
 
 def short_redc(n: int) -> Code:
-    yield from ("xchg rdi, rsi", "mov r8, rcx", "mov rcx, rdx", *clearing_rows(n), "xor eax, eax")
+    yield from ("xchg rdi, rsi", f"mov {INVERSE}, rcx", "mov rcx, rdx", *load_window(n, 0))
+    yield from (*clearing_rows(n, keeps_digits=False), "xor eax, eax")
     for j in range(n):
         yield from (f"adc {WINDOW[j]}, {at('rdi', n + j)}", f"mov {at('rsi', j)}, {WINDOW[j]}")
     yield "adc eax, eax"
@@ -319,6 +324,56 @@ def short_redc(n: int) -> Code:
     yield "sbb eax, 0"  # borrows if the sum was below m
     for j in range(n):
         yield from (f"cmovc {WINDOW[j]}, {at('rsi', j)}", f"mov {at('rsi', j)}, {WINDOW[j]}")
+
+
+def strips_of(n: int) -> list[tuple[int, int]]:
+    """The start and the width of one strip, or of two that share n evenly."""
+    return [(0, n)] if n <= STRIP else [(0, n - n // 2), (n - n // 2, n // 2)]
+
+
+def lazy_redc(n: int, saved: dict[str, str]) -> Code:
+    """Reduce t, whose first strip is in the window, to below B**n. Leaves rsi at the result."""
+    for start, width in strips_of(n):
+        yield from load_window(width if start else 0, start)
+        yield from (f"mov rcx, {saved['m']}", *clearing_rows(width, keeps_digits=n > STRIP))
+        if n > STRIP:
+            yield from ("mov rsi, rcx", f"lea rcx, [rsp - {8 * STRIP}]")
+            for i in range(width, n):
+                yield f"mov rdx, {at('rsi', i)}"
+                yield from row(width, width, at("rdi", start + i), adds=True)
+            yield from flush(width if start + width < n else 0, start)
+    # What the last strip carries out is still in the window.
+    homes = [None] * start + WINDOW[:width]
+    yield from (f"mov rsi, {saved['z']}", "xor eax, eax")
+    for j, home in enumerate(homes):
+        yield "" if home else f"mov r8, {at('rdi', j)}"
+        yield from (f"adc {home or 'r8'}, {at('rdi', n + j)}", f"mov {at('rsi', j)}, {home or 'r8'}")
+    # Under a modulus below B**n / 4 nothing carries. Otherwise no branch could predict it.
+    yield from ("lea rcx, [rip + SYMBOL(zeros)]", f"cmovc rcx, {saved['m']}")
+    yield from (f"cmp {saved['full']}, 0", "je 3f")
+    for j, home in enumerate(homes):
+        yield "" if home else f"mov r8, {at('rsi', j)}"
+        yield from (f"sbb {home or 'r8'}, {at('rcx', j)}", f"mov {at('rsi', j)}, {home or 'r8'}")
+    yield "3:"
+
+
+def power_step(n: int) -> Code:
+    """rdi is z, rsi counts the squarings, rdx is y, rcx is m, and r8 the inverse."""
+    saved = {name: at("rsp", 2 * n + i) for i, name in enumerate(("z", "y", "m", "full"))}
+    frame, kept = 8 * (2 * n + len(saved)), strips_of(n)[0][1]
+    yield from (f"sub rsp, {frame}", f"mov {INVERSE}, r8", "mov r9, rsi")
+    yield from (f"mov rax, {at('rcx', n - 1)}", "shr rax, 62")
+    for home, register in zip(saved.values(), ("rdi", "rdx", "rcx", "rax"), strict=True):
+        yield f"mov {home}, {register}"
+    yield from ("mov rsi, rdi", "mov rdi, rsp", "jmp 4f", ".p2align 4")
+    yield from ("1:", *straight_square(n, kept), "2:", *lazy_redc(n, saved))
+    yield from ("4:", "dec r9", "jns 1b", f"mov rcx, {saved['y']}", "test rcx, rcx", "jz 5f")
+    for start, width in strips_of(n):
+        for i in range(n):
+            yield f"mov rdx, {at('rsi', i)}"
+            yield from row(width, width if i else 0, at("rdi", start + i), start > 0, start)
+        yield from flush(width, start + n)
+    yield from (f"mov {saved['y']}, 0", *load_window(kept, 0), "jmp 2b", "5:", f"add rsp, {frame}")
 
 
 def table(name: str, bodies: list[Code | None]) -> Code:
@@ -333,7 +388,7 @@ def table(name: str, bodies: list[Code | None]) -> Code:
 
 
 def program() -> Code:
-    widths = range(1, STRIP + 1)
+    widths, straight = range(1, STRIP + 1), range(STRAIGHT_SQUARES)
     yield PREAMBLE
     yield from function("add_n", carry_pass("adc"))
     yield from function("sub_n", carry_pass("sbb"))
@@ -345,13 +400,15 @@ def program() -> Code:
         "products",
         [straight_product(m, n) if n <= m else None for m in widths for n in widths],
     )
-    yield from table("squares", [straight_square(n + 1) for n in range(STRAIGHT_SQUARES)])
+    yield from table("squares", [straight_square(n + 1) for n in straight])
     yield from function("first_triangle_strip", triangle_strip(adds=False))
     yield from function("later_triangle_strip", triangle_strip(adds=True))
     yield from table("triangle_tips", [triangle_tip(n) for n in widths])
     yield from function("diagonal", diagonal())
     yield from table("redc_strips", [redc_strip(width) for width in widths])
     yield from table("short_redcs", [short_redc(n) for n in widths])
+    yield from table("power_steps", [power_step(n + 1) if n > 1 else None for n in straight])
+    yield from (".data", *symbol("zeros"), f".zero {8 * STRAIGHT_SQUARES}", ".text")
     yield from function("times_matrix", matrix_pass(undo=False))
     yield from function("undo_matrix", matrix_pass(undo=True))
     yield from function("fold_quotient", fold_quotient())

@@ -17,6 +17,7 @@ ctypedef limb (*ShiftPass)(limb *z, const limb *x, Py_ssize_t n, int count) noex
 
 cdef enum:
     REGISTER_DIVISOR = 8
+    FUSED_MODULUS = 16
     RESIDUE_BLOCK = 24
 
 cdef struct Folding:
@@ -59,6 +60,10 @@ cdef struct LimbKernels:
     # z[:n] = t[:2n] / B**n mod m[:n], spoiling t. Needs n >= 1, t < m * B**n, an odd m,
     # inverse = -1 / m mod B, and z disjoint from t.
     void (*redc)(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse) noexcept nogil
+    # z[:n] = z**(2**squarings) * y[:n] in Montgomery's form; or NULL. y may be NULL. Where
+    # 4m < B**n, all three are below 2m. Needs 3 <= n <= FUSED_MODULUS, and the rest as `redc` does.
+    void (*power_step)(limb *z, int squarings, const limb *y, const limb *m, Py_ssize_t n,
+                       limb inverse) noexcept nogil
 
 cdef enum Logic:
     AND

@@ -68,6 +68,7 @@ include "modular/sqrtmod.pxi"
 
 # Tests for primes, and the search for the next one.
 include "primes/primality.pxi"
+include "primes/proofs.pxi"
 include "primes/search.pxi"
 
 # Methods that split a composite.

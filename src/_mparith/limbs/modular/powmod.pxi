@@ -8,7 +8,8 @@ from libc.stdint cimport int64_t
 from _mparith.bits.contract cimport require
 from _mparith.bits.reciprocal cimport odd_inverse
 from _mparith.bits.word cimport div64, trailing_zeros
-from _mparith.kernels cimport digit_kernels
+from _mparith.kernels cimport digit_kernels, kernels
+from _mparith.kernels.table cimport FUSED_MODULUS
 
 
 cdef enum:
@@ -24,17 +25,24 @@ cdef int window_width(int64_t bits, Py_ssize_t n) noexcept nogil:
     return w
 
 
+cdef inline bint is_fused(const Ring *ring) noexcept nogil:
+    return ring.form == MONTGOMERY and ring.n <= FUSED_MODULUS and kernels.power_step != NULL
+
+
 cdef inline void square_and_multiply(Ring *ring, limb *z, int squarings,
                                      const limb *y) noexcept nogil:
-    # y may be NULL.
+    # y may be NULL. A fused kernel leaves z below 4m.
     if ring.form == IN_DIGITS:
         digit_kernels.mulmod(z, z, squarings, y, &ring.digits, ring.wide)
         settle(ring, (squarings + 1) * ring.n // 16)
         return
-    for _ in range(squarings):
-        mulmod(ring, z, z, z)
-    if y:
-        mulmod(ring, z, z, y)
+    if is_fused(ring):
+        kernels.power_step(z, squarings, y, ring.m, ring.n, ring.inverse[0])
+    else:
+        for _ in range(squarings):
+            mulmod(ring, z, z, z)
+        if y:
+            mulmod(ring, z, z, y)
     settle(ring, squarings)
 
 
@@ -84,6 +92,8 @@ cdef Status ring_power(Ring *ring, limb *z, const limb *e, int64_t bits) noexcep
         if window or not left or squarings == MOST_SQUARINGS:
             square_and_multiply(ring, z, squarings, odd_powers + window // 2 * n if window else NULL)
             squarings = 0
+    while is_fused(ring) and compare_n(z, ring.m, n) >= 0:
+        sub_n(z, z, ring.m, n)
     release(ring.context, mark)
     return ring.status
 

@@ -66,7 +66,8 @@ cdef Status open_ring(Context *context, Ring *ring, const limb *m, Py_ssize_t n,
         ring.inverse[1], ring.inverse[0] = pair_inverse(m[1], m[0])
         return OK
     ring.form = BARRETT
-    if n >= thresholds.special_modulus and find_special(&ring.special, m, n):
+    if (find_special(&ring.special, m, n)
+            and (n >= thresholds.special_modulus or ring.special.wrap and n >= FEWEST_TO_WRAP)):
         ring.form, ring.room = SPECIAL, special_room(n)
     elif m[0] & 1 and n < thresholds.barrett_reduce and products > SHORT_EXPONENT:
         ring.form, ring.inverse[0] = MONTGOMERY, -odd_inverse(m[0])

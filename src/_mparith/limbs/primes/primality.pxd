@@ -5,7 +5,7 @@ A prime passes them all. No composite is known to pass `baillie_psw`, and none b
 from _mparith.bits.word cimport limb
 
 
-# Trial division, then `baillie_psw`.
+# Trial division, then `baillie_psw`, or a proof if the form of x allows one.
 cdef Status is_prime(Context *context, bint *prime, const limb *x, Py_ssize_t n) noexcept nogil
 
 # Whether both x and (x - 1) / 2 are prime.

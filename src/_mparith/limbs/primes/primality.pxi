@@ -186,12 +186,16 @@ cdef Status is_prime(Context *context, bint *prime, const limb *x, Py_ssize_t n)
     if n == 1 and x[0] < TRIED_WORDS:
         prime[0] = x[0] > 1 and not word_has_factor(x[0], x[0])
         return OK
+    if n > 1 and is_mersenne(x, n):
+        return lucas_lehmer(context, prime, x, n)
     if n == 1:
         divisible = word_has_factor(x[0], WORD_DEPTH * WORD_DEPTH)
     elif has_small_factor(context, &divisible, x, n, trial_depth(bit_length(x, n), 1), False):
         return FAILED
     prime[0] = False
-    return OK if divisible else baillie_psw(context, prime, x, n)
+    if divisible:
+        return OK
+    return (proth_test if n > 1 and is_proth(x, n) else baillie_psw)(context, prime, x, n)
 
 
 cdef Status is_safe_prime(Context *context, bint *prime, const limb *x,

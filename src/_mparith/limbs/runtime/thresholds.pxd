@@ -54,6 +54,7 @@ cdef enum:
     SHORT_HALVING = 16  # limbs up to which a root's operand is halved without lanes
 
     SHORT_EXPONENT = 6  # bits; with so few products, entering Montgomery's form does not pay
+    FEWEST_TO_WRAP = 6  # limbs in a modulus 2**n - c that one pass of products by a word reduces
     FEW_PRODUCTS = 3  # bits of an exponent that costs less than entering and leaving the lanes
     FEWEST_IN_LANES = 3  # powers that repay the set-up of lanes
     FEWEST_FOR_COMB = 8  # powers of one base that repay a shared table
