@@ -1,8 +1,8 @@
 """The limb kernels for x86-64 with BMI2 and ADX, put together from `emit_adx.py`'s pieces."""
 from cpython.pycapsule cimport PyCapsule_New
 
-from _mparith.bits.pair cimport add_pair, sub_pair
-from _mparith.bits.word cimport LIMB_MAX, div64, limb, mul64
+from _mparith.bits.word cimport limb
+from _mparith.kernels.estimates cimport wide_reciprocal
 from _mparith.kernels.table cimport Folding, LimbKernels, WordMatrix, reaches
 
 ctypedef void (*Strip)(limb *z, const limb *x, Py_ssize_t n, const limb *y) noexcept nogil
@@ -40,6 +40,7 @@ cdef extern nogil:
 
     # [dn - 1]: quotient_rows, given the reciprocal.
     Rows mparith_quotient_rows[]
+    Py_ssize_t mparith_root_rows(limb *s, limb *rest, Py_ssize_t n, limb *twice, limb v1, limb v0)
     void mparith_fold_quotient(limb *u, Py_ssize_t n, Folding *state)
     void mparith_times_matrix(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w)
     void mparith_undo_matrix(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w)
@@ -55,6 +56,7 @@ cdef extern nogil:
 cdef enum:
     STRIP = 8
     STRAIGHT_SQUARES = 16
+    ROW_DIVISOR = 64
 
 
 cdef inline Py_ssize_t strip_width(Py_ssize_t left) noexcept nogil:
@@ -93,19 +95,8 @@ cdef void sqr(limb *z, const limb *x, Py_ssize_t n) noexcept nogil:
 
 cdef Py_ssize_t quotient_rows(limb *q, Py_ssize_t qn, limb *u, const limb *d,
                               Py_ssize_t dn) noexcept nogil:
-    # With D and U the top two limbs of divisor and remainder, a digit is U * B / D to within
-    # 2 / B. One Newton step from the top limb's reciprocal gives V = B**2 + (v1, v0), at most
-    # B**4 / D and less than 40 below it. The kernel takes U * V / B**3 from three products, to
-    # within 50 / B in all, and trusts its integer part unless its fraction is nearly 0 or 1.
-    cdef limb d0 = d[dn - 2], v, e1, e0, v1, v0, hi, lo
-    v, e0 = div64(~d[dn - 1], LIMB_MAX, d[dn - 1])
-    hi, lo = add_pair(0, d0, 0, mul64(v, d0)[0])
-    e1, e0 = sub_pair(0, e0, hi, lo)  # (B**3 - (B + v) * D) / B, rounded down; e1 is 0, -1 or -2
-    v1, v0 = add_pair(v + e1, e0, 0, mul64(e0, v)[0])
-    hi, lo = mul64(-e1, v)
-    v1, v0 = sub_pair(v1, v0, hi, lo)
-    if v1 > v:  # V fell below B**2
-        v1 = v0 = 0
+    cdef limb v1, v0
+    v1, v0 = wide_reciprocal(d[dn - 1], d[dn - 2])
     return mparith_quotient_rows[dn - 1](q, u, qn, d, v1, v0)
 
 
@@ -130,6 +121,6 @@ cdef void power_step(limb *z, int squarings, const limb *y, const limb *m, Py_ss
 cdef LimbKernels kernels = LimbKernels(
     mparith_add_n, mparith_sub_n, mparith_mul_1, mparith_addmul_1, mparith_submul_1, mul, sqr,
     quotient_rows, mparith_fold_quotient, mparith_times_matrix, mparith_undo_matrix, redc,
-    power_step,
+    power_step, ROW_DIVISOR, mparith_root_rows,
 )
 table = PyCapsule_New(&kernels, NULL, NULL)

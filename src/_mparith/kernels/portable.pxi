@@ -129,4 +129,4 @@ cdef void redc(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse) noex
 
 cdef LimbKernels portable_kernels() noexcept:
     return LimbKernels(add_n, sub_n, mul_1, addmul_1, submul_1, mul, sqr, NULL, fold_quotient,
-                       times_matrix, undo_matrix, redc, NULL)
+                       times_matrix, undo_matrix, redc, NULL, 0, NULL)

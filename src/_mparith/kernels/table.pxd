@@ -18,6 +18,7 @@ ctypedef limb (*ShiftPass)(limb *z, const limb *x, Py_ssize_t n, int count) noex
 cdef enum:
     REGISTER_DIVISOR = 8
     FUSED_MODULUS = 16
+    LONGEST_ROOT = 128
     RESIDUE_BLOCK = 24
 
 cdef struct Folding:
@@ -46,7 +47,7 @@ cdef struct LimbKernels:
     void (*sqr)(limb *z, const limb *x, Py_ssize_t n) noexcept nogil
     # Rows of long division, from the top, until a digit is too close to call; or NULL. Returns
     # the rows left, k: then q[k:qn] is written, and u[k:k + dn] is the remainder so far.
-    # Needs 2 <= dn <= REGISTER_DIVISOR, qn >= 1, d's top bit set, and u[qn:qn + dn] < d.
+    # Needs 2 <= dn <= row_divisor, qn >= 1, d's top bit set, and u[qn:qn + dn] < d.
     Py_ssize_t (*quotient_rows)(limb *q, Py_ssize_t qn, limb *u,
                                 const limb *d, Py_ssize_t dn) noexcept nogil
     # Rewrite (r1, u[:n]) as u[:n] * d + (r1, r0), where the new r1 may be any limb.
@@ -64,6 +65,10 @@ cdef struct LimbKernels:
     # 4m < B**n, all three are below 2m. Needs 3 <= n <= FUSED_MODULUS, and the rest as `redc` does.
     void (*power_step)(limb *z, int squarings, const limb *y, const limb *m, Py_ssize_t n,
                        limb inverse) noexcept nogil
+    Py_ssize_t row_divisor  # at least REGISTER_DIVISOR; or 0, without `quotient_rows`
+    # As the function of this name in limbs/roots/long_root.pxi; or NULL.
+    Py_ssize_t (*root_rows)(limb *s, limb *rest, Py_ssize_t n, limb *twice, limb v1,
+                            limb v0) noexcept nogil
 
 cdef enum Logic:
     AND

@@ -54,6 +54,7 @@ include "sieve/small_primes.pxi"
 include "sieve/trial_division.pxi"
 
 # Integer roots and exact powers. Start at `dispatch`.
+include "roots/long_root.pxi"
 include "roots/square_root.pxi"
 include "roots/newton.pxi"
 include "roots/dispatch.pxi"

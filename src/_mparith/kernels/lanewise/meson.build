@@ -15,9 +15,9 @@ unroll_fixed_loops = cc.get_supported_arguments('--param=max-completely-peeled-i
 job_flags = {'chacha': cc.get_supported_arguments('-fschedule-insns', '-fsched-pressure')}
 # A loop of one vector a turn runs at the mercy of where its code happens to lie.
 job_flags += {'linear': ['-funroll-loops']}
-# Sums that belong in registers must be neither cleared by memset nor regrouped.
+# Sums that belong in registers must be neither cleared by memset, regrouped nor put off.
 job_flags += {'digits': cc.get_supported_arguments('-fno-tree-loop-distribute-patterns',
-                                                   '-fno-tree-reassoc')}
+                                                   '-fno-tree-reassoc', '-fno-tree-ter')}
 
 # Cython translates each source once, and C compiles it for each set.
 foreach job : ['chacha', 'common', 'digits', 'linear']

@@ -47,7 +47,7 @@ cdef void schoolbook(limb *q, Py_ssize_t qn, limb *u, const limb *d, Py_ssize_t 
 cdef inline void by_rows(limb *q, Py_ssize_t qn, limb *u, const limb *d,
                          Py_ssize_t dn) noexcept nogil:
     cdef Py_ssize_t careful = 1
-    if dn > REGISTER_DIVISOR or not kernels.quotient_rows:
+    if dn > kernels.row_divisor:
         schoolbook(q, qn, u, d, dn)
         return
     qn = kernels.quotient_rows(q, qn, u, d, dn)
@@ -119,7 +119,7 @@ cdef Status divide_block(Context *context, limb *q, Py_ssize_t qn, limb *u,
 cdef Status divide_long(Context *context, limb *q, Py_ssize_t qn, limb *u,
                         const limb *d, Py_ssize_t dn) noexcept nogil:
     require(dn >= 2 and d[dn - 1] >> 63 and compare_n(u + qn, d, dn) < 0)
-    cdef bint in_blocks = dn > REGISTER_DIVISOR and kernels.quotient_rows != NULL
+    cdef bint in_blocks = 0 < kernels.row_divisor < dn
     cdef Py_ssize_t n, widest = REGISTER_DIVISOR if in_blocks else ROWS_PER_POLL
     if dn >= thresholds.recursive_divide:
         in_blocks, widest = True, (dn + 1) // 2

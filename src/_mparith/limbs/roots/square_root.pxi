@@ -15,6 +15,7 @@ from _mparith.bits.word cimport (
     LIMB_MAX, add64, div64, funnel_left, funnel_right, leading_zeros, mul64, sub64,
 )
 from _mparith.kernels cimport kernels
+from _mparith.kernels.table cimport LONGEST_ROOT
 
 
 cdef enum:
@@ -122,6 +123,35 @@ cdef Status guess_low_half(Context *context, limb *q, Py_ssize_t qn, const limb 
     return OK
 
 
+cdef inline void step_down(limb *s, limb *r, Py_ssize_t n) noexcept nogil:
+    # From a root that is 1 too large, and its negative remainder r[:n + 1].
+    sub_1(s, s, n, 1)
+    r[n] += kernels.addmul_1(r, s, n, 2)
+    add_1(r, r, n + 1, 1)
+
+
+cdef inline Status root_by_rows(Context *context, limb *s, limb *x, Py_ssize_t n, bint remainder,
+                                bint *done) noexcept nogil:
+    # As `normalized_root`, or else x is unchanged.
+    cdef Mark mark = context.scratch
+    cdef limb *square = take(context, 2 * n + 2)
+    cdef limb top[4]
+    if not square or charge(context, n * n):
+        return FAILED
+    top[0], top[1], top[2], top[3] = x[2 * n - 4], x[2 * n - 3], x[2 * n - 2], x[2 * n - 1]
+    root_of_four(s + n - 2, top)
+    cdef Py_ssize_t doubtful = long_root(s, x, n, top, square)
+    done[0] = doubtful <= 1
+    if done[0] and (doubtful or remainder):
+        if multiply(context, square, s, n, s, n):
+            return FAILED
+        sub_n(x, x, square, n + 1)
+        if x[n] >> 63:
+            step_down(s, x, n)
+    release(context, mark)
+    return OK
+
+
 cdef Status normalized_root(Context *context, limb *s, limb *x, Py_ssize_t n,
                             bint remainder) noexcept nogil:
     # s[:n] = isqrt(x[:2n]), for x >= B**2n / 4. The remainder, if wanted, replaces x[:n + 1].
@@ -132,6 +162,11 @@ cdef Status normalized_root(Context *context, limb *s, limb *x, Py_ssize_t n,
         root_of_four(s, x)
         return OK
     cdef bint guessing = not remainder and n >= FEWEST_TO_GUESS, certain = False
+    if 4 <= n < min(thresholds.recursive_root, <Py_ssize_t>LONGEST_ROOT):
+        if root_by_rows(context, s, x, n, remainder, &certain):
+            return FAILED
+        if certain:
+            return OK
     cdef Py_ssize_t low = (n - guessing) // 2, high = n - low
     if normalized_root(context, s + low, x + 2 * low, high, True):
         return FAILED
@@ -146,9 +181,7 @@ cdef Status normalized_root(Context *context, limb *s, limb *x, Py_ssize_t n,
     if not square or multiply(context, square, s, low, s, low):
         return FAILED
     if sub(x, x, n + 1, square, 2 * low):
-        sub_1(s, s, n, 1)
-        x[n] += kernels.addmul_1(x, s, n, 2)
-        add_1(x, x, n + 1, 1)
+        step_down(s, x, n)
     release(context, mark)
     return OK
 

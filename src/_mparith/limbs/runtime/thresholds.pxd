@@ -16,6 +16,7 @@ cdef struct Thresholds:
     Py_ssize_t newton_inverse
     Py_ssize_t newton_divide
     Py_ssize_t reused_divide
+    Py_ssize_t recursive_root
     Py_ssize_t digit_mulmod
     Py_ssize_t special_modulus
     Py_ssize_t barrett_reduce

@@ -20,6 +20,7 @@ SMALLEST = {
     "newton_inverse": 4,
     "newton_divide": 2,
     "reused_divide": 2,
+    "recursive_root": 1,
     "digit_mulmod": 3,
     "special_modulus": 3,
     "barrett_reduce": 1,
