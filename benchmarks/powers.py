@@ -21,10 +21,12 @@ def operands(shape: Callable[[int], int]) -> Callable[[str, int, Random], Names]
     return prepare
 
 
-def power(note: str, shape: Callable[[int], int], sizes: tuple[int, int]) -> Workload:
+def power(
+    note: str, shape: Callable[[int], int], sizes: tuple[int, int], subject: str = "modular_powers"
+) -> Workload:
     name = f"pow(a, e, m) {note}".strip()
     options = {"onlookers": {"int": 2048}, "most_copies": 2}
-    return Workload("modular_powers", name, "pow(a, e, m)", operands(shape), sizes, **options)
+    return Workload(subject, name, "pow(a, e, m)", operands(shape), sizes, **options)
 
 
 def batch(library: str, size: int, source: Random) -> Names:
@@ -46,6 +48,8 @@ WORKLOADS = [
     power("(even)", lambda m: m & ~1, (256, 16_384)),
     power("(power of two)", lambda m: 1 << m.bit_length() - 1, (256, 16_384)),
     power("(short)", lambda m: m | 1, (32, 255)),
+    power("(2**n - c)", lambda m: (1 << m.bit_length()) - 189, (256, 16_384), "special_moduli"),
+    power("(k * 2**n + 1)", lambda m: (77 << m.bit_length()) + 1, (256, 16_384), "special_moduli"),
     many("pow_many", "Modulus(m).pow_many(xs, es)", "[powmod(x, e, m) for x, e in zip(xs, es)]"),
     many("pow_many (one base)", "Modulus(m).pow_many(g, es)", "[powmod(g, e, m) for e in es]"),
 ]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from random import Random
+from typing import Any
 
 from .arithmetic import exactly
 from .libraries import integer_library
@@ -11,6 +12,8 @@ from .workload import OURS, Names, Workload
 # Primes k * 2**e + 1 and 2**e - 1 would flatter both sides, so long ones are the first prime from
 # a power of three. Finding them takes minutes: these are the exponents and the distances.
 LONG_PRIMES = {16_384: (10_337, 13_538)}
+# Of primes, since trial division settles most composites at once.
+MERSENNE_EXPONENTS = (9941, 11_213, 19_937, 23_209, 44_497)
 SEARCHES = 8  # in each statement, since their lengths vary widely
 NAMES = ("is_prime", "is_strong_bpsw_prp", "next_prime", "prev_prime")
 
@@ -62,7 +65,27 @@ def on_each(name: str, function: str, count: int, sizes: tuple[int, int]) -> Wor
     return workload("primes", name, f"for x in xs: {function}(x)", odd_numbers(count), sizes)
 
 
+def lucas_lehmer(m: Any) -> bool:
+    """As a user of gmpy2 would write it."""
+    p, s = m.bit_length(), type(m)(4)
+    for _ in range(p - 2):
+        s = s * s - 2
+        s = (s & m) + (s >> p)
+        if s >= m:
+            s -= m
+    return not s
+
+
+def mersenne(library: str, size: int, source: Random) -> Names:
+    m = integer_library(library)["Z"](2**size - 1)
+    return {"m": m, "lucas_lehmer": lucas_lehmer} | functions(library)
+
+
 WORKLOADS = [
+    *(
+        workload("mersenne", f"is_prime(2**{p} - 1)", "is_prime(m)", mersenne, (p, p), "lucas_lehmer(m)")
+        for p in MERSENNE_EXPONENTS
+    ),
     against_bpsw("is_prime", (256, 4096)),
     against_bpsw("is_prime (large)", (16_384, 16_384)),
     workload("primes", "is_prime (short primes)", "is_prime(p)", prime, (8, 512)),

@@ -28,4 +28,5 @@ ROWS = {
     25: ("rationals",),
     26: ("programs",),
     27: ("shapes",),
+    28: ("mersenne",),
 }

@@ -1,6 +1,9 @@
 """Operands that are hard on carries, and ways to compare Integer with its oracles."""
 
+import contextlib
+import ctypes.util
 import os
+import platform
 import random
 import subprocess
 import sys
@@ -89,6 +92,19 @@ def outcome(function, *arguments, **keywords):
             raise
         return type(error)
     return result.hex() if type(result) is float else (type(result), result)
+
+
+@contextlib.contextmanager
+def rounding(direction):
+    """Make this thread round in one of the four directions, and check that it still does after."""
+    libm = ctypes.CDLL(ctypes.util.find_library("m"))
+    mode = direction << (10 if platform.machine() == "x86_64" else 22)
+    assert libm.fesetround(mode) == 0
+    try:
+        yield
+        assert libm.fegetround() == mode
+    finally:
+        libm.fesetround(0)
 
 
 def run_python(code, **environment):

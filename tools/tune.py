@@ -42,18 +42,26 @@ class Experiment:
 
 # In order: each may rely on those before it.
 EXPERIMENTS = {
-    "karatsuba_mul": Experiment("a * b", 12, 80, without=("fft_mul",)),
-    "karatsuba_sqr": Experiment("a * a", 20, 140, without=("fft_sqr",)),
-    "fft_mul": Experiment("a * b", 22, 1500),
-    "fft_sqr": Experiment("a * a", 22, 1500),
+    "digit_mul": Experiment("a * b", 6, 60, without=("karatsuba_mul", "fft_mul")),
+    "digit_sqr": Experiment("a * a", 6, 60, without=("karatsuba_sqr", "fft_sqr")),
+    "karatsuba_mul": Experiment("a * b", 12, 260, without=("fft_mul",)),
+    "karatsuba_sqr": Experiment("a * a", 20, 260, without=("fft_sqr",)),
+    "fft_mul": Experiment("a * b", 22, 1000),
+    "fft_sqr": Experiment("a * a", 22, 1000),
     "ntt_product": Experiment("a * b", 60_000, 780_000, 0.5, 0.5, reach=1),
     "folded_divide": Experiment("a // b", 3, 30, b_scale=0),
     "folded_remainder": Experiment("a % b", 4, 40, b_scale=0),
-    "recursive_divide": Experiment("divmod(a, b)", 17, 120, 2, without=("newton_divide",)),
+    "digit_divide": Experiment(
+        "divmod(a, b)", 10, 100, 2, without=("recursive_divide", "newton_divide")
+    ),
+    "recursive_divide": Experiment("divmod(a, b)", 17, 260, 2, without=("newton_divide",)),
     "newton_inverse": Experiment("divmod(a, b)", 12, 600, 8, 4, reach=2),
     "newton_divide": Experiment("divmod(a, b)", 40, 4000, 2),
     "reused_divide": Experiment("divmod(a, b)", 16, 2000, 12),
-    "barrett_reduce": Experiment("pow(a, 2**200 // 7, b | 1)", 20, 400),
+    "recursive_root": Experiment("isqrt(a)", 6, 128, 2),
+    "digit_mulmod": Experiment("pow(a, 2**200 // 7, b | 1)", 5, 40, without=("barrett_reduce",)),
+    "barrett_reduce": Experiment("pow(a, 2**200 // 7, b | 1)", 20, 260),
+    "special_modulus": Experiment("pow(a, 2**200 // 7, (77 << b.bit_length()) + 1)", 6, 80),
     "lanes_give_way": Experiment("Modulus(b | 1).pow_many([a] * 8, 2**90 // 7)", 4, 500),
     "recursive_to_radix": Experiment("str(a)", 4, 120, reach=3),
     "recursive_from_radix": Experiment("Integer(text)", 6, 200, reach=3),
@@ -110,7 +118,7 @@ def write_table(kernels: str, values: dict[str, int]) -> None:
     stored = runpy.run_path(str(TABLE))
     table, machines = stored["TUNED"], stored["MEASURED_ON"]
     table[kernels] |= values
-    if len(values) == len(EXPERIMENTS):
+    if len(values) == len(thresholds.current()):
         machines[kernels] = processor()
     lines = [HEADER, "", "# A set that is not listed here has estimates.", "MEASURED_ON = {"]
     lines += [*(f'    "{name}": "{machine}",' for name, machine in machines.items()), "}"]
@@ -135,7 +143,7 @@ def main() -> None:
     mparith.set_defaults(threads=1)
     found = {}
     for name, experiment in EXPERIMENTS.items():
-        if not names or name in names:
+        if name in thresholds.current() and (not names or name in names):
             found[name] = best_threshold(name, experiment)
             print(f"{select.chosen:9}{name:22}{thresholds.current()[name]:6} -> {found[name]}")
             thresholds.override(**found)

@@ -22,6 +22,13 @@ def test_every_small_shape(any_thresholds):
             check_division(qn, dn)
 
 
+def test_rows_at_every_length(move_thresholds):
+    move_thresholds(digit_divide=1000, recursive_divide=1000)
+    for dn in range(2, 68):
+        for qn in (1, 2, 9, dn):
+            check_division(qn, dn)
+
+
 @pytest.mark.parametrize("name", [name for name in thresholds.current() if "divide" in name])
 def test_both_sides_of_each_threshold(name):
     size = thresholds.current()[name]

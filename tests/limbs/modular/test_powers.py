@@ -38,6 +38,15 @@ def test_power_mod_at_each_size(n, any_thresholds):
                     assert pow(Integer(base), e, modulus) == gmpy2.powmod(base, e, modulus)
 
 
+def test_fused_products_whatever_the_top_bits_of_the_modulus(move_thresholds):
+    move_thresholds(digit_mulmod=1000)
+    for n, spare in itertools.product(range(3, 18), range(5)):
+        top = 2 ** (64 * n - spare)
+        for m in (top - 3**45, top // 2 + 3**45, patterns(n)[3] % top | top // 2 | 1):
+            for a, e in itertools.product((m - 2, m // 3, 2), (2**40, 2**40 - 1, 3**90)):
+                assert pow(Integer(a), e, m) == pow(a, e, m)
+
+
 @pytest.mark.parametrize("twos", [1, 2, 63, 64, 65, 128, 200, 4097, 9000])
 def test_power_mod_with_many_twos(twos):
     exponents = (1, twos - 1, twos, 4096, 4097, 2**64, 3**50, 2**twos, 2**twos + 1)

@@ -35,6 +35,12 @@ def test_every_small_length(any_thresholds):
         check_length(limbs)
 
 
+def test_rows_at_every_length(move_thresholds):
+    move_thresholds(recursive_root=1000)
+    for limbs in range(6, 262):
+        check_length(limbs)
+
+
 def test_every_bit_length():
     for bits in range(600):
         for root in (2**bits, 2**bits + 1, math.isqrt(2 ** (2 * bits + 1))):
@@ -54,6 +60,8 @@ def test_a_top_half_with_the_largest_remainder():
 def test_both_sides_of_the_threshold_and_large():
     for size in [*around(thresholds.current()["newton_divide"]), 3001, 20_000]:
         check_length(4 * size)
+    for size in around(thresholds.current()["recursive_root"]):
+        check_length(2 * size)
 
 
 @pytest.mark.parametrize("function", [isqrt, isqrt_rem])

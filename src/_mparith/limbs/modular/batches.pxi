@@ -6,7 +6,7 @@ an ordinary element.
 from libc.stdint cimport int64_t
 
 from _mparith.bits.reciprocal cimport odd_inverse
-from _mparith.bits.word cimport PURE32, limb
+from _mparith.bits.word cimport limb
 from _mparith.kernels cimport lanewise_table
 from _mparith.kernels.batch_table cimport DIGITS_PER_STRIP, BatchKernels
 
@@ -45,11 +45,21 @@ cdef limb *in_every_lane(const Ring *ring, const limb *x, Py_ssize_t xn) noexcep
     return z
 
 
+cdef inline bint lanes_pay(const Ring *ring, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t n = ring.n, idle = -count & (lane_kernels.lanes - 1)
+    if not ring.m[0] & 1 or n >= thresholds.lanes_give_way:
+        return False
+    if ring.form == SPECIAL and n >= thresholds.special_modulus:
+        return False
+    # The digit kernels fill the lanes too, and lose only what they spend at the ends of diagonals.
+    return idle * n < DIAGONAL_ENDS * count if ring.form == DIGITWISE else count >= FEWEST_IN_LANES
+
+
 cdef Status spread_over_lanes(Ring *ring, Units *units, Py_ssize_t count) noexcept nogil:
     # Change the ring's form, if that pays for `count` residues in all. Share it before any use.
     cdef Py_ssize_t digits = DIGITS_PER_STRIP, n = ring.n
     cdef int bits = lane_kernels.digit_bits(digits)
-    if PURE32 or not ring.m[0] & 1 or n >= thresholds.lanes_give_way or count < FEWEST_IN_LANES:
+    if not lanes_pay(ring, count):
         return OK
     while bits and digits * bits < bit_length(ring.m, n) + 2:
         digits += DIGITS_PER_STRIP

@@ -58,6 +58,7 @@ cdef enum:
     FEWEST_TO_WRAP = 6  # limbs in a modulus 2**n - c that one pass of products by a word reduces
     FEW_PRODUCTS = 3  # bits of an exponent that costs less than entering and leaving the lanes
     FEWEST_IN_LANES = 3  # powers that repay the set-up of lanes
+    DIAGONAL_ENDS = 20  # limbs at which one number in digits costs twice its share of lanes
     FEWEST_FOR_COMB = 8  # powers of one base that repay a shared table
 
     WORD_DEPTH = 400  # of trial division, before a word is tested for primality

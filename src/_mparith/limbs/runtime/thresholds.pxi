@@ -37,7 +37,9 @@ UNUSED = [name for name in SMALLEST if name.startswith("digit_") and not digit_k
 
 
 def current() -> dict[str, int]:
-    return thresholds
+    """Without those of kernels that this set lacks."""
+    every: dict[str, int] = thresholds
+    return {name: size for name, size in every.items() if name not in UNUSED}
 
 
 def override(**sizes: int) -> None:
