@@ -6,7 +6,7 @@ an ordinary element.
 from libc.stdint cimport int64_t
 
 from _mparith.bits.reciprocal cimport odd_inverse
-from _mparith.bits.word cimport PURE32, limb
+from _mparith.bits.word cimport limb
 from _mparith.kernels cimport lanewise_table
 from _mparith.kernels.batch_table cimport DIGITS_PER_STRIP, BatchKernels
 
@@ -49,7 +49,7 @@ cdef Status spread_over_lanes(Ring *ring, Units *units, Py_ssize_t count) noexce
     # Change the ring's form, if that pays for `count` residues in all. Share it before any use.
     cdef Py_ssize_t digits = DIGITS_PER_STRIP, n = ring.n
     cdef int bits = lane_kernels.digit_bits(digits)
-    if PURE32 or not ring.m[0] & 1 or n >= thresholds.lanes_give_way or count < FEWEST_IN_LANES:
+    if not ring.m[0] & 1 or n >= thresholds.lanes_give_way or count < FEWEST_IN_LANES:
         return OK
     while bits and digits * bits < bit_length(ring.m, n) + 2:
         digits += DIGITS_PER_STRIP
