@@ -7,6 +7,10 @@ RUN := $(VENV)/bin/python
 PIP := $(RUN) -m pip --quiet --disable-pip-version-check
 PYTEST := $(RUN) -m pytest -q -n auto
 AGAIN := HYPOTHESIS_PROFILE=brief $(PYTEST) -m 'not once'
+PURE32 = $(call using,pure32) MPARITH_EXPECT_PURE32=1
+# Enough to reach every kernel, where the whole suite would be too slow.
+KERNEL_TESTS := tests/kernels tests/limbs tests/arrays \
+                $(addprefix tests/random/test_,go_streams.py integers.py sources.py)
 SOURCES := pyproject.toml meson.build meson.options \
            $(shell find src mparith -type f -not -path '*/__pycache__/*')
 CYTHON_SOURCES = $(shell find src mparith tests -name '*.pyx' -o -name '*.px[di]')
@@ -20,14 +24,16 @@ FUZZ_SECONDS ?= 600
 demo: $(VENV)/.mparith
 	$(RUN) examples/demo.py
 
-# The best kernels that this processor has, each lesser set, then the 32-bit primitives.
+# The best kernels that this processor has, each lesser set, then the 32-bit primitives,
+# alone and with the model of AVX-512.
 # First, no function may be declared in a way that makes Cython swallow its exceptions.
 test: $(VENV)/.extra-test build/pure32/.installed
 	! grep -rh --include='*.c' '__Pyx_WriteUnraisable("' build/release | grep -v __dealloc__
 	$(PYTEST)
 	set -e; for kernels in $(filter-out $(lastword $(KERNEL_SETS)),$(KERNEL_SETS)); do \
 	    MPARITH_KERNELS=$$kernels $(AGAIN); done
-	$(call using,pure32) MPARITH_EXPECT_PURE32=1 $(AGAIN)
+	$(PURE32) MPARITH_KERNELS=portable $(AGAIN)
+	$(PURE32) MPARITH_KERNELS=avx512 $(AGAIN) $(KERNEL_TESTS)
 
 lint: $(VENV)/.extra-lint
 	$(VENV)/bin/ruff check .
@@ -91,7 +97,8 @@ $(VENV)/.extra-%: $(VENV)/.tools
 
 # Variants of the build. Each is installed in a folder of its own, which `using` puts first.
 using = PYTHONPATH=$(abspath build/$(1)/site)
-OPTIONS_pure32 := -Dpure32=true -Dc_args=-funsafe-math-optimizations  # which must do no harm
+OPTIONS_pure32 := -Dpure32=true -Dmodel=true \
+                  -Dc_args=-funsafe-math-optimizations  # which must do no harm
 OPTIONS_sanitized := -Db_sanitize=address,undefined -Db_lundef=false \
                      -Dc_args=-fno-sanitize-recover=all
 OPTIONS_threaded := -Db_sanitize=thread -Db_lundef=false

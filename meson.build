@@ -29,6 +29,7 @@ add_project_arguments(cython_args, language: 'cython')
 add_project_arguments(
   '-DMPARITH_VERSION="@0@"'.format(meson.project_version()),
   '-DMPARITH_PURE32=@0@'.format(get_option('pure32').to_int()),
+  '-DMPARITH_MODEL=@0@'.format(get_option('model').to_int()),
   '-DMPARITH_CHECKED=@0@'.format(get_option('checked').to_int()),
   # Compressed strings would make every import load a decompressor.
   '-DCYTHON_COMPRESS_STRINGS=0',

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-import mparith
 from _mparith import kernels as select
 from tests.support import output_of, run_python
 
@@ -32,9 +31,9 @@ def test_portable_loads_no_tuned_code():
 
 
 def test_the_build_is_the_one_that_was_asked_for():
-    assert select.pure32 == bool(os.environ.get("MPARITH_EXPECT_PURE32"))
+    assert select.pure32 == select.modelled == bool(os.environ.get("MPARITH_EXPECT_PURE32"))
     if select.pure32:
-        assert mparith.info()["kernels"] == "portable"
+        assert select.available == ("portable", "avx512")
 
 
 @pytest.mark.skipif(not Path("/proc/cpuinfo").exists(), reason="needs Linux")

@@ -29,6 +29,7 @@ cdef extern from *:
     #define has_avx512() 0
     #endif
     """
+    const bint MODEL "MPARITH_MODEL"
     bint has_adx()
     bint has_avx2()
     bint has_avx512()
@@ -42,7 +43,7 @@ cdef str choose():
     cap = setting.decode("utf-8", "replace") if setting and setting[0] else "avx512"
     if cap not in KERNEL_SETS:
         raise ValueError(f"MPARITH_KERNELS is {cap!r}; use one of {', '.join(KERNEL_SETS)}")
-    return available[min(KERNEL_SETS.index(cap), len(available) - 1)]
+    return [name for name in KERNEL_SETS[:KERNEL_SETS.index(cap) + 1] if name in available].pop()
 
 
 cdef void *table_of(str module, str name) except NULL:
@@ -54,11 +55,15 @@ cdef void *lanewise_table(str job) except NULL:
     return table_of(f"_mparith.kernels.lanewise.{source}_{chosen}", f"{job}_table")
 
 
-pure32 = PURE32
-available = KERNEL_SETS[:1 if not (has_adx() and has_avx2()) else 3 if has_avx512() else 2]
+pure32, modelled = PURE32, MODEL
+available = ("portable",)
+if has_adx() and has_avx2():
+    available += ("avx2",)
+if MODEL or "avx2" in available and has_avx512():
+    available += ("avx512",)
 chosen = choose()
 
 kernels = portable_kernels()
-if chosen != "portable":
+if chosen != "portable" and "avx2" in available:
     kernels = (<LimbKernels *>table_of("_mparith.kernels.adx", "table"))[0]
 linear_kernels = (<LinearKernels *>lanewise_table("linear"))[0]

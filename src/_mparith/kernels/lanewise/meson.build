@@ -7,6 +7,12 @@ if tuned_x86
   avx512 = ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl', '-mavx512vbmi', '-mavx512ifma']
   instruction_sets += {'avx2': avx2 + ['-DLANES=4'], 'avx512': avx2 + avx512 + ['-DLANES=8']}
 endif
+if get_option('model')
+  instruction_sets += {'avx512': [
+    '-I' + meson.current_source_dir() / '../model', '-DLANES=8', '-Wno-psabi',
+    '-Werror=implicit-function-declaration',
+  ]}
+endif
 
 # Loops over a constant radix must unroll, for their arrays to live in registers.
 unroll_fixed_loops = cc.get_supported_arguments('--param=max-completely-peeled-insns=4000')
