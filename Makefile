@@ -19,7 +19,7 @@ KERNEL_SETS = $(shell $(RUN) -c 'from _mparith.kernels import available; print(*
 NOT_FOR_CYTHON := E121,E123,E126,E133,E203,E211,E225,E226,E227,E241,E242,E251,E271,E272,E275,E4,E704,E9,W5
 FUZZ_SECONDS ?= 600
 
-.PHONY: demo test lint docs downstream sanitize races soak fuzz bench tune clean
+.PHONY: demo test lint docs downstream sanitize races arm soak fuzz bench tune clean
 
 demo: $(VENV)/.mparith
 	$(RUN) examples/demo.py
@@ -60,6 +60,17 @@ races: $(VENV)/.extra-test build/threaded/.installed
 	$(call using,threaded) setarch -R env LD_PRELOAD=$$($(CC) -print-file-name=libtsan.so) \
 	    TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 \
 	    $(RUN) -m pytest -q --capture=sys tests/random/test_sharing.py $(ARGS)
+
+# Needs Debian, with qemu-user and gcc-aarch64-linux-gnu.
+arm: build/arm/build.ninja
+	$(VENV)/bin/meson install --quiet -C build/arm
+	$(call using,arm) HYPOTHESIS_PROFILE=brief build/arm64/python -m pytest -q -n auto \
+	    -m 'not once' $(or $(ARGS),$(KERNEL_TESTS))
+
+build/arm/build.ninja: tools/arm64_python.sh | $(VENV)/.tools
+	tools/arm64_python.sh build/arm64
+	$(VENV)/bin/meson setup --reconfigure build/arm --cross-file build/arm64/cross.ini \
+	    $(foreach kind,platlib purelib,-Dpython.$(kind)dir=$(abspath build/arm/site))
 
 soak: fuzz
 	HYPOTHESIS_PROFILE=long $(PYTEST) $(ARGS)

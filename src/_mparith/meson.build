@@ -1,4 +1,5 @@
 tuned_x86 = host_machine.cpu_family() == 'x86_64' and not get_option('pure32')
+tuned_arm = host_machine.cpu_family() == 'aarch64' and not get_option('pure32')
 # The compiler's own vector loops have a set-up that costs more than a short operand does.
 explicit_vectors_only = ['-fno-tree-vectorize']
 module = {

@@ -1,4 +1,5 @@
 import os
+import platform
 from pathlib import Path
 
 import pytest
@@ -19,12 +20,19 @@ def test_the_default_is_the_best_and_a_cap_never_exceeds_it():
         assert output_of(SHOW, MPARITH_KERNELS=setting) == select.available[-1]
 
 
+def test_a_cap_may_name_the_set_of_another_processor():
+    allowed = {"aarch64": {"portable", "aarch64"}, "avx2": {"portable", "aarch64", "avx2"}}
+    for cap, names in allowed.items():
+        best = [name for name in select.available if name in names][-1]
+        assert output_of(SHOW, MPARITH_KERNELS=cap) == best
+
+
 def test_an_unknown_set_is_named():
     assert "MPARITH_KERNELS is 'fast'" in run_python(SHOW, MPARITH_KERNELS="fast").stderr
 
 
 def test_portable_loads_no_tuned_code():
-    code = "import mparith, sys; print([m for m in sys.modules if 'adx' in m or 'avx' in m])"
+    code = "import mparith, sys; print([m for m in sys.modules if 'assembly' in m or 'avx' in m])"
     assert output_of(code, MPARITH_KERNELS="portable") == "[]"
     if select.available[-1] != "portable":
         assert output_of(code, MPARITH_KERNELS="") != "[]", "the search finds no tuned module"
@@ -39,5 +47,7 @@ def test_the_build_is_the_one_that_was_asked_for():
 @pytest.mark.skipif(not Path("/proc/cpuinfo").exists(), reason="needs Linux")
 def test_detection_agrees_with_the_operating_system():
     flags = set(Path("/proc/cpuinfo").read_text().split())
-    tuned = {"adx", "bmi1", "bmi2", "avx2", "fma"} <= flags and not select.pure32
-    assert ("avx2" in select.available) == tuned
+    machine = None if select.pure32 else platform.machine()
+    avx2 = machine == "x86_64" and {"adx", "bmi1", "bmi2", "avx2", "fma"} <= flags
+    assert ("avx2" in select.available) == avx2
+    assert ("aarch64" in select.available) == (machine == "aarch64")

@@ -5,32 +5,24 @@ products are added in two independent chains. Products are built from *strips*: 
 of one operand are multiplied by each limb of the other in turn, while a window of partial sums
 stays in registers. A row retires one limb to memory and slides the window up by one.
 
-Every function follows the System V ABI. `adx.pyx` gives the contracts.
+Every function follows the System V ABI. `assembly.pyx` gives the contracts.
 """
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-Code = Iterator[str]
+from emit_common import DOUBT, STRAIGHT_SQUARES, STRIP, SYMBOLS, Code, symbol, table_of
 
-STRIP = 8  # With three pointers, a counter, rdx and two temporaries, this takes all 15 registers.
-STRAIGHT_SQUARES = 16
 UNROLL = 16
-DOUBT = 256  # bounds the error of a quotient digit's estimate, in units of 1 / B
+# With three pointers, a counter, rdx and two temporaries, this takes all 15 registers.
 WINDOW = ["r10", "r11", "rbx", "rbp", "r12", "r13", "r14", "r15"]
 CALLEE_SAVED = WINDOW[2:]
 
-PREAMBLE = """\
-#ifdef __APPLE__
-#define SYMBOL(name) _mparith_##name
-#define PRIVATE .private_extern
-#else
-#define SYMBOL(name) mparith_##name
-#define PRIVATE .hidden
-.section .note.GNU-stack, "", @progbits
-#endif
+PREAMBLE = f"""\
+{SYMBOLS}
 #ifdef __CET__
 #include <cet.h> /* adds the note that marks this object as fit for shadow stacks and tracking */
 #else
@@ -44,10 +36,6 @@ def at(base: str, index: int) -> str:
     return f"qword ptr [{base} + {8 * index}]"
 
 
-def symbol(name: str) -> Code:
-    yield from (f".globl SYMBOL({name})", f"PRIVATE SYMBOL({name})", f"SYMBOL({name}):")
-
-
 def function(name: str, body: Code) -> Code:
     """Wrap `body` so that it keeps the callee-saved registers that it names."""
     lines = list(body)
@@ -59,6 +47,9 @@ def function(name: str, body: Code) -> Code:
     yield from lines
     yield from (f"pop {register}" for register in reversed(saved))
     yield "ret"
+
+
+table = partial(table_of, function)
 
 
 # Linear passes: rdi is z, rsi is x and rcx is n. A loop of UNROLL steps is entered part of the
@@ -214,7 +205,7 @@ def straight_square(n: int) -> Code:
 
 
 def quotient_rows(n: int) -> Code:
-    """Long division with the remainder in the window. `adx.pyx` explains the estimate.
+    """Long division with the remainder in the window. `assembly.pyx` explains the estimate.
 
     rdi is q, rsi is u, rdx counts the rows, rcx is d, and r8 and r9 are the reciprocal. The
     reciprocal and B**n - d are kept in the red zone.
@@ -319,17 +310,6 @@ def short_redc(n: int) -> Code:
     yield "sbb eax, 0"  # borrows if the sum was below m
     for j in range(n):
         yield from (f"cmovc {WINDOW[j]}, {at('rsi', j)}", f"mov {at('rsi', j)}, {WINDOW[j]}")
-
-
-def table(name: str, bodies: list[Code | None]) -> Code:
-    """One function for each body, and an array of their addresses."""
-    for index, body in enumerate(bodies):
-        if body is not None:
-            yield from function(f"{name}_{index}", body)
-    yield from (".data", ".p2align 3", *symbol(name))
-    for index, body in enumerate(bodies):
-        yield ".quad 0" if body is None else f".quad SYMBOL({name}_{index})"
-    yield ".text"
 
 
 def program() -> Code:

@@ -2,10 +2,10 @@ here = '_mparith/kernels'
 py.extension_module('__init__', '__init__.pyx', subdir: here, kwargs: module,
                     c_args: ['-funroll-loops', forced_inline])
 
-if tuned_x86
-  assembly = custom_target(input: 'emit_adx.py', output: 'adx_pieces.S',
-                           command: [py, '@INPUT@', '@OUTPUT@'])
-  py.extension_module('adx', 'adx.pyx', assembly, subdir: here, kwargs: module,
+if tuned_x86 or tuned_arm
+  pieces = custom_target(input: tuned_x86 ? 'emit_adx.py' : 'emit_aarch64.py', output: 'pieces.S',
+                         depend_files: 'emit_common.py', command: [py, '-B', '@INPUT@', '@OUTPUT@'])
+  py.extension_module('assembly', 'assembly.pyx', pieces, subdir: here, kwargs: module,
                       c_args: forced_inline)
 endif
 

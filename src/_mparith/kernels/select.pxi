@@ -28,13 +28,20 @@ cdef extern from *:
     #define has_avx2() 0
     #define has_avx512() 0
     #endif
+    #if defined(__aarch64__) && !MPARITH_PURE32
+    #define has_aarch64() 1
+    #else
+    #define has_aarch64() 0
+    #endif
     """
     const bint MODEL "MPARITH_MODEL"
+    bint has_aarch64()
     bint has_adx()
     bint has_avx2()
     bint has_avx512()
 
-KERNEL_SETS = ("portable", "avx2", "avx512")
+# One order for all processors, so that any cap has a meaning on each.
+KERNEL_SETS = ("portable", "aarch64", "avx2", "avx512")
 LANEWISE_SOURCES = {"chacha": "chacha", "linear": "linear", "batch": "digits", "digit": "digits"}
 
 
@@ -52,11 +59,14 @@ cdef void *table_of(str module, str name) except NULL:
 
 cdef void *lanewise_table(str job) except NULL:
     source = LANEWISE_SOURCES.get(job, "common")
-    return table_of(f"_mparith.kernels.lanewise.{source}_{chosen}", f"{job}_table")
+    vectors = "portable" if chosen == "aarch64" else chosen  # which are NEON already
+    return table_of(f"_mparith.kernels.lanewise.{source}_{vectors}", f"{job}_table")
 
 
 pure32, modelled = PURE32, MODEL
 available = ("portable",)
+if has_aarch64():
+    available += ("aarch64",)
 if has_adx() and has_avx2():
     available += ("avx2",)
 if MODEL or "avx2" in available and has_avx512():
@@ -64,6 +74,6 @@ if MODEL or "avx2" in available and has_avx512():
 chosen = choose()
 
 kernels = portable_kernels()
-if chosen != "portable" and "avx2" in available:
-    kernels = (<LimbKernels *>table_of("_mparith.kernels.adx", "table"))[0]
+if chosen != "portable" and (has_aarch64() or "avx2" in available):
+    kernels = (<LimbKernels *>table_of("_mparith.kernels.assembly", "table"))[0]
 linear_kernels = (<LinearKernels *>lanewise_table("linear"))[0]

@@ -1,4 +1,4 @@
-"""The limb kernels for x86-64 with BMI2 and ADX, put together from `emit_adx.py`'s pieces."""
+"""The limb kernels, put together from the pieces of `emit_adx.py` or `emit_aarch64.py`."""
 from cpython.pycapsule cimport PyCapsule_New
 
 from _mparith.bits.pair cimport add_pair, sub_pair
