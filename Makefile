@@ -9,7 +9,7 @@ PYTEST := $(RUN) -m pytest -q -n auto
 AGAIN := HYPOTHESIS_PROFILE=brief $(PYTEST) -m 'not once'
 PURE32 = $(call using,pure32) MPARITH_EXPECT_PURE32=1
 # Enough to reach every kernel, where the whole suite would be too slow.
-KERNEL_TESTS := tests/kernels tests/limbs tests/arrays \
+KERNEL_TESTS := -k 'not smallest' tests/kernels tests/limbs tests/arrays tests/ntheory/test_modulus.py \
                 $(addprefix tests/random/test_,go_streams.py integers.py sources.py)
 SOURCES := pyproject.toml meson.build meson.options \
            $(shell find src mparith -type f -not -path '*/__pycache__/*')

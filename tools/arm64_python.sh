@@ -27,6 +27,7 @@ chmod +x python
 cat > cross.ini <<END
 [binaries]
 c = ['aarch64-linux-gnu-gcc', '-idirafter', '$PWD/root/usr/include']
+strip = 'aarch64-linux-gnu-strip'
 python = '$PWD/python'
 
 [host_machine]
