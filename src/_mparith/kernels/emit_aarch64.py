@@ -341,7 +341,7 @@ def matrix_pass(undo: bool) -> Code:
             f"adc %high, {high(x, u)}, {high(y, v)}",
             f"adds %low, %low, {carry}",
             f"adc {carry}, %high, xzr",
-            f"str %low, [{pointer}], 8",
+            f"str %low, [{pointer}, -8]",
         ]
 
     yield from load(["%m00", "%m01", "%m10", "%m11"], "x3")
@@ -355,7 +355,8 @@ def matrix_pass(undo: bool) -> Code:
         flips = []
         new_x = dot("%x", "%m00", "%y", "%m10", "%x_carry", "x0")
         new_y = dot("%x", "%m01", "%y", "%m11", "%y_carry", "x1")
-    yield from loop("x2", "ldr %x, [x0]", "ldr %y, [x1]", *flips, *scheduled(*new_x, *new_y))
+    loads = (*take(["%x"], "x0"), *take(["%y"], "x1"))
+    yield from loop("x2", *loads, *flips, *scheduled(*new_x, *new_y))
     if not undo:
         yield from ("str %x_carry, [x0]", "str %y_carry, [x1]")
 
