@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from _mparith import kernels as select
+from _mparith.limbs.runtime.tuned import TUNED
 from tests.support import output_of, run_python
 
 SHOW = "import mparith; print(mparith.info()['kernels'])"
@@ -25,6 +26,11 @@ def test_a_cap_may_name_the_set_of_another_processor():
     for cap, names in allowed.items():
         best = [name for name in select.available if name in names][-1]
         assert output_of(SHOW, MPARITH_KERNELS=cap) == best
+
+
+@pytest.mark.parametrize("name", select.KERNEL_SETS)
+def test_the_sets_of_other_processors_lack_no_threshold(name):
+    assert set(TUNED[name]) >= set(TUNED["portable"])
 
 
 def test_an_unknown_set_is_named():
