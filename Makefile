@@ -7,6 +7,10 @@ RUN := $(VENV)/bin/python
 PIP := $(RUN) -m pip --quiet --disable-pip-version-check
 PYTEST := $(RUN) -m pytest -q -n auto
 AGAIN := HYPOTHESIS_PROFILE=brief $(PYTEST) -m 'not once'
+PURE32 = $(call using,pure32) MPARITH_EXPECT_PURE32=1
+# Enough to reach every kernel, where the whole suite would be too slow.
+KERNEL_TESTS := -k 'not smallest' tests/kernels tests/limbs tests/arrays tests/ntheory/test_modulus.py \
+                $(addprefix tests/random/test_,go_streams.py integers.py sources.py)
 SOURCES := pyproject.toml meson.build meson.options \
            $(shell find src mparith -type f -not -path '*/__pycache__/*')
 CYTHON_SOURCES = $(shell find src mparith tests -name '*.pyx' -o -name '*.px[di]')
@@ -15,19 +19,21 @@ KERNEL_SETS = $(shell $(RUN) -c 'from _mparith.kernels import available; print(*
 NOT_FOR_CYTHON := E121,E123,E126,E133,E203,E211,E225,E226,E227,E241,E242,E251,E271,E272,E275,E4,E704,E9,W5
 FUZZ_SECONDS ?= 600
 
-.PHONY: demo test lint docs downstream sanitize races soak fuzz bench tune clean
+.PHONY: demo test lint docs downstream sanitize races arm soak fuzz bench tune clean
 
 demo: $(VENV)/.mparith
 	$(RUN) examples/demo.py
 
-# The best kernels that this processor has, each lesser set, then the 32-bit primitives.
+# The best kernels that this processor has, each lesser set, then the 32-bit primitives,
+# alone and with the model of AVX-512.
 # First, no function may be declared in a way that makes Cython swallow its exceptions.
 test: $(VENV)/.extra-test build/pure32/.installed
 	! grep -rh --include='*.c' '__Pyx_WriteUnraisable("' build/release | grep -v __dealloc__
 	$(PYTEST)
 	set -e; for kernels in $(filter-out $(lastword $(KERNEL_SETS)),$(KERNEL_SETS)); do \
 	    MPARITH_KERNELS=$$kernels $(AGAIN); done
-	$(call using,pure32) MPARITH_EXPECT_PURE32=1 $(AGAIN)
+	$(PURE32) MPARITH_KERNELS=portable $(AGAIN)
+	$(PURE32) MPARITH_KERNELS=avx512 $(AGAIN) $(KERNEL_TESTS)
 
 lint: $(VENV)/.extra-lint
 	$(VENV)/bin/ruff check .
@@ -54,6 +60,17 @@ races: $(VENV)/.extra-test build/threaded/.installed
 	$(call using,threaded) setarch -R env LD_PRELOAD=$$($(CC) -print-file-name=libtsan.so) \
 	    TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 \
 	    $(RUN) -m pytest -q --capture=sys tests/random/test_sharing.py $(ARGS)
+
+# Needs Debian, with qemu-user and gcc-aarch64-linux-gnu.
+arm: build/arm/build.ninja
+	$(VENV)/bin/meson install --quiet -C build/arm
+	$(call using,arm) HYPOTHESIS_PROFILE=brief build/arm64/python -m pytest -q -n auto \
+	    -m 'not once' $(or $(ARGS),$(KERNEL_TESTS))
+
+build/arm/build.ninja: tools/arm64_python.sh | $(VENV)/.tools
+	tools/arm64_python.sh build/arm64
+	$(VENV)/bin/meson setup --reconfigure build/arm --cross-file build/arm64/cross.ini \
+	    $(foreach kind,platlib purelib,-Dpython.$(kind)dir=$(abspath build/arm/site))
 
 soak: fuzz
 	HYPOTHESIS_PROFILE=long $(PYTEST) $(ARGS)
@@ -91,7 +108,8 @@ $(VENV)/.extra-%: $(VENV)/.tools
 
 # Variants of the build. Each is installed in a folder of its own, which `using` puts first.
 using = PYTHONPATH=$(abspath build/$(1)/site)
-OPTIONS_pure32 := -Dpure32=true -Dc_args=-funsafe-math-optimizations  # which must do no harm
+OPTIONS_pure32 := -Dpure32=true -Dmodel=true \
+                  -Dc_args=-funsafe-math-optimizations  # which must do no harm
 OPTIONS_sanitized := -Db_sanitize=address,undefined -Db_lundef=false \
                      -Dc_args=-fno-sanitize-recover=all
 OPTIONS_threaded := -Db_sanitize=thread -Db_lundef=false

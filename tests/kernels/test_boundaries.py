@@ -1,6 +1,7 @@
 """What sanitizers cannot see in assembly: stray accesses, and registers that must be kept."""
 
 import ctypes
+import math
 import mmap
 import platform
 import random
@@ -24,12 +25,15 @@ def table(variable, names):
     label = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", api))
     find = ctypes.PYFUNCTYPE(Word, ctypes.py_object, ctypes.c_char_p)(("PyCapsule_GetPointer", api))
     addresses = (Word * len(names.split())).from_address(find(capsule, label(capsule)))
-    kernel = ctypes.CFUNCTYPE(Word, *[Word] * 5)
+    kernel = ctypes.CFUNCTYPE(Word, *[Word] * 6)
     return {name: kernel(at) for name, at in zip(names.split(), addresses, strict=True) if at}
 
 
 LIMB = "add sub mul_1 addmul_1 submul_1 mul sqr rows fold times_matrix undo_matrix redc"
+LIMB += " power_step row_divisor root_rows"
 KERNELS = table("kernels", LIMB) | table("linear_kernels", "long_add long_sub left right")
+KERNELS |= table("digit_kernels", "lanes to_digits from_digits digit_mul digit_sqr")
+ROW_DIVISOR = ctypes.cast(KERNELS.get("row_divisor"), ctypes.c_void_p).value or 0
 
 
 @pytest.fixture(params=["start", "end"])
@@ -51,7 +55,7 @@ def call(request):
                 regions.append(slice(start, start + size))
                 argument = base + start
             words.append(argument)
-        returned = KERNELS[name](*words, *[0] * (5 - len(words)))
+        returned = KERNELS[name](*words, *[0] * (6 - len(words)))
         return returned, *(int.from_bytes(memory[region], "little") for region in regions)
 
     return run
@@ -88,6 +92,36 @@ def test_products_stay_inside(call):
         assert z < m and (z * top + x) % m == 0
 
 
+@pytest.mark.skipif("digit_mul" not in KERNELS, reason="no such kernels")
+def test_digits_stay_inside(call):
+    for n, x, y, _ in operand_pairs():
+        if n > 1:
+            digits = call("to_digits", (0, 256), 32, (x, n), n)[1]
+            assert call("from_digits", (y, n), n, (digits, 256), 32)[1] == x
+            assert call("digit_sqr", (0, 2 * n), (x, n), n)[1] == x * x
+        for k in range(2, min(n, 15) + 1):
+            assert call("digit_mul", (0, n + k), (x, n), n, (y % B**k, k), k)[1] == x * (y % B**k)
+
+
+@pytest.mark.skipif("power_step" not in KERNELS, reason="no such kernel")
+def test_fused_products_stay_inside(call):
+    for n, x, y, top in operand_pairs():
+        if 3 <= n <= 16:
+            m = y | top // 2 | 1
+            z = call("power_step", (x, n), 2, (y, n), (m, n), n, -pow(m, -1, B) % B)[1]
+            assert (z * top**4 - x**4 * y) % m == 0
+
+
+@pytest.mark.skipif("root_rows" not in KERNELS, reason="no such kernel")
+def test_root_rows_stay_inside(call):
+    for n in range(4, 129):
+        x, low = random.Random(n).getrandbits(128 * n) | B ** (2 * n) // 4, B ** (n - 2)
+        top = math.isqrt(x // low**2)
+        rest = (~(x - (top * low) ** 2) % B ** (2 * n - 1), 2 * n - 1)
+        twice, v = (2 * top * low % B**n, n), divmod((B**4 - 1) // top - B**2, B)
+        assert call("root_rows", (top * low, n), rest, n, twice, *v)[:2] == (0, math.isqrt(x))
+
+
 def test_matrices_stay_inside(call):
     a, b, c, d = B // 2 - 1, B // 2 - 2, B // 2 - 3, 5
     matrix = a + B * (b + B * (c + B * d)), 4
@@ -106,7 +140,7 @@ def test_divisions_stay_inside(call):
             state = d + B * (v - B + B * (fold + 1)), 5
             _, q, state = call("fold", (x, n), n, state)
             assert q * d + B * (state // B**3 % B) + state // B**4 == x
-        for dn in range(2, 9) if "rows" in KERNELS else ():
+        for dn in range(2, ROW_DIVISOR + 1):
             d = patterns(dn)[n % 5] | B**dn // 2
             u = x * d + y % d
             left, q, rest, _ = call("rows", (0, n), n, (u, n + dn), (d, dn), dn)
@@ -129,10 +163,11 @@ WITNESS = "\n".join(
 FAMILIES = {
     "(add|sub)_n": "pppnn",
     "(add|sub)?mul_1|redc_strips.*": "ppnn",
-    "(first|later)_strips.*|products.*|.*_matrix|quotient_rows.*": "ppnp",
+    "(first|later)_strips.*|products.*|.*_matrix|quotient_rows.*|root_rows.*": "ppnp",
     "squares.*|triangle_tips.*|short_redcs.*": "ppp",
     ".*triangle_strip|diagonal": "ppn",
     "fold_quotient": "pnp",
+    "power_steps.*": "pnpp",
 }
 
 

@@ -5,35 +5,27 @@ products are added in two independent chains. Products are built from *strips*: 
 of one operand are multiplied by each limb of the other in turn, while a window of partial sums
 stays in registers. A row retires one limb to memory and slides the window up by one.
 
-Every function follows the System V ABI. `adx.pyx` gives the contracts.
+Every function follows the System V ABI. `assembly.pyx` gives the contracts.
 """
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-Code = Iterator[str]
+from emit_common import DOUBT, STRAIGHT_SQUARES, STRIP, SYMBOLS, Code, constant, symbol, table_of
 
-STRIP = 8  # With three pointers, a counter, rdx and two temporaries, this takes all 15 registers.
-STRAIGHT_SQUARES = 16
-ROW_DIVISOR = 64
 UNROLL = 16
+ROW_DIVISOR = 64
 LONGEST_ROOT = 128
-DOUBT = 256  # bounds the error of a quotient digit's estimate, in units of 1 / B
+# With three pointers, a counter, rdx and two temporaries, this takes all 15 registers.
 WINDOW = ["r10", "r11", "rbx", "rbp", "r12", "r13", "r14", "r15"]
 CALLEE_SAVED = WINDOW[2:]
 V1, V0 = "qword ptr [rsp - 8]", "qword ptr [rsp - 16]"  # a divisor's reciprocal
 
-PREAMBLE = """\
-#ifdef __APPLE__
-#define SYMBOL(name) _mparith_##name
-#define PRIVATE .private_extern
-#else
-#define SYMBOL(name) mparith_##name
-#define PRIVATE .hidden
-.section .note.GNU-stack, "", @progbits
-#endif
+PREAMBLE = f"""\
+{SYMBOLS}
 #ifdef __CET__
 #include <cet.h> /* adds the note that marks this object as fit for shadow stacks and tracking */
 #else
@@ -47,10 +39,6 @@ def at(base: str, index: int) -> str:
     return f"qword ptr [{base} + {8 * index}]"
 
 
-def symbol(name: str) -> Code:
-    yield from (f".globl SYMBOL({name})", f"PRIVATE SYMBOL({name})", f"SYMBOL({name}):")
-
-
 def function(name: str, body: Code) -> Code:
     """Wrap `body` so that it keeps the callee-saved registers that it names."""
     lines = list(body)
@@ -62,6 +50,9 @@ def function(name: str, body: Code) -> Code:
     yield from lines
     yield from (f"pop {register}" for register in reversed(saved))
     yield "ret"
+
+
+table = partial(table_of, function)
 
 
 # Linear passes: rdi is z, rsi is x and rcx is n. A loop of UNROLL steps is entered part of the
@@ -458,17 +449,6 @@ def power_step(n: int) -> Code:
     yield from (f"mov {saved['y']}, 0", *load_window(kept, 0), "jmp 2b", "5:", f"add rsp, {frame}")
 
 
-def table(name: str, bodies: list[Code | None]) -> Code:
-    """One function for each body, and an array of their addresses."""
-    for index, body in enumerate(bodies):
-        if body is not None:
-            yield from function(f"{name}_{index}", body)
-    yield from (".data", ".p2align 3", *symbol(name))
-    for index, body in enumerate(bodies):
-        yield ".quad 0" if body is None else f".quad SYMBOL({name}_{index})"
-    yield ".text"
-
-
 def program() -> Code:
     widths, straight = range(1, STRIP + 1), range(STRAIGHT_SQUARES)
     yield PREAMBLE
@@ -489,12 +469,13 @@ def program() -> Code:
     yield from function("diagonal", diagonal())
     yield from table("redc_strips", [redc_strip(width) for width in widths])
     yield from table("short_redcs", [short_redc(n) for n in widths])
-    yield from table("power_steps", [power_step(n + 1) if n > 1 else None for n in straight])
-    yield from (".data", *symbol("zeros"), f".zero {8 * STRAIGHT_SQUARES}", ".text")
+    yield from table("power_steps", [power_step(n + 1) for n in straight[2:]])
+    yield from constant("zeros", [0] * STRAIGHT_SQUARES)
     yield from function("times_matrix", matrix_pass(undo=False))
     yield from function("undo_matrix", matrix_pass(undo=True))
-    yield from function("root_rows", root_rows())
+    yield from table("root_rows", [root_rows()])
     yield from function("fold_quotient", fold_quotient())
+    yield from constant("row_divisor", [ROW_DIVISOR])
     short_rows = [quotient_rows(n) if n > 1 else None for n in widths]
     long_rows = map(long_quotient_rows, range(STRIP + 1, ROW_DIVISOR + 1))
     yield from table("quotient_rows", [*short_rows, *long_rows])

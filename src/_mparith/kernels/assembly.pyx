@@ -1,4 +1,4 @@
-"""The limb kernels for x86-64 with BMI2 and ADX, put together from `emit_adx.py`'s pieces."""
+"""The limb kernels, put together from the pieces of `emit_adx.py` or `emit_aarch64.py`."""
 from cpython.pycapsule cimport PyCapsule_New
 
 from _mparith.bits.word cimport limb
@@ -11,6 +11,8 @@ ctypedef Py_ssize_t (*Rows)(limb *q, limb *u, Py_ssize_t qn, const limb *d,
                             limb v1, limb v0) noexcept nogil
 ctypedef void (*ClearingStrip)(limb *t, const limb *m, Py_ssize_t n, limb inverse) noexcept nogil
 ctypedef void (*Reduction)(limb *z, limb *t, const limb *m, limb inverse) noexcept nogil
+ctypedef Py_ssize_t (*RootRows)(limb *s, limb *rest, Py_ssize_t n, limb *twice, limb v1,
+                                limb v0) noexcept nogil
 ctypedef void (*PowerStep)(limb *z, Py_ssize_t squarings, const limb *y, const limb *m,
                            limb inverse) noexcept nogil
 
@@ -38,9 +40,9 @@ cdef extern nogil:
     # z[:2n] = 2 * z[:2n] + the sum of x[i] ** 2 * B**(2i).
     void mparith_diagonal(limb *z, const limb *x, Py_ssize_t n)
 
-    # [dn - 1]: quotient_rows, given the reciprocal.
+    # [dn - 1]: quotient_rows, given the reciprocal, for dn up to the limit.
+    const Py_ssize_t mparith_row_divisor
     Rows mparith_quotient_rows[]
-    Py_ssize_t mparith_root_rows(limb *s, limb *rest, Py_ssize_t n, limb *twice, limb v1, limb v0)
     void mparith_fold_quotient(limb *u, Py_ssize_t n, Folding *state)
     void mparith_times_matrix(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w)
     void mparith_undo_matrix(limb *x, limb *y, Py_ssize_t n, const WordMatrix *w)
@@ -50,13 +52,14 @@ cdef extern nogil:
     ClearingStrip mparith_redc_strips[]
     # [n - 1]: `redc` without loops or branches.
     Reduction mparith_short_redcs[]
-    # [n - 1]: `power_step`, with each product fused with its reduction.
-    PowerStep mparith_power_steps[]
+
+    # These tables hold just NULL where a processor has no such piece.
+    PowerStep mparith_power_steps[]  # [n - 3]: `power_step`, fused
+    RootRows mparith_root_rows[]  # [0]
 
 cdef enum:
     STRIP = 8
     STRAIGHT_SQUARES = 16
-    ROW_DIVISOR = 64
 
 
 cdef inline Py_ssize_t strip_width(Py_ssize_t left) noexcept nogil:
@@ -115,12 +118,12 @@ cdef void redc(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse) noex
 
 cdef void power_step(limb *z, int squarings, const limb *y, const limb *m, Py_ssize_t n,
                      limb inverse) noexcept nogil:
-    mparith_power_steps[n - 1](z, squarings, y, m, inverse)
+    mparith_power_steps[n - 3](z, squarings, y, m, inverse)
 
 
 cdef LimbKernels kernels = LimbKernels(
     mparith_add_n, mparith_sub_n, mparith_mul_1, mparith_addmul_1, mparith_submul_1, mul, sqr,
     quotient_rows, mparith_fold_quotient, mparith_times_matrix, mparith_undo_matrix, redc,
-    power_step, ROW_DIVISOR, mparith_root_rows,
+    power_step if mparith_power_steps[0] else NULL, mparith_row_divisor, mparith_root_rows[0],
 )
 table = PyCapsule_New(&kernels, NULL, NULL)
