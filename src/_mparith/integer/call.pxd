@@ -19,6 +19,8 @@ cdef struct Call:
     double next_signal_check  # in seconds; never, off the main thread
     limb scratch[LOCAL_SCRATCH]
 
+cdef double signal_check_seconds
+
 cdef bint interrupted(Context *context) noexcept nogil
 cdef int end_slowly(Call *call, Status status) except -1
 

@@ -10,7 +10,7 @@ from _mparith.python.threads cimport (
 ctypedef int (*Unchecked)() noexcept nogil
 
 # Retaking the GIL can wait a switch interval, 5 ms by default, so it must not happen too often.
-cdef double signal_check_seconds = 0.025
+signal_check_seconds = 0.025
 
 
 def check_signals_every(double seconds) -> float:

@@ -2,6 +2,7 @@ from libc.string cimport memcpy
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from _mparith.bits.word cimport limb
+from _mparith.integer cimport signal_check_seconds
 from _mparith.python cimport STEPS_BETWEEN_PAUSES, pause
 from _mparith.python.threads cimport PyEval_RestoreThread, PyEval_SaveThread
 
@@ -22,7 +23,7 @@ cdef int poll(Feed *feed) except -1 nogil:
         return 0
     close_feed(feed)
     if pause_and_seize(feed):
-        feed.deadline = now() + SECONDS_BETWEEN_PAUSES
+        feed.deadline = now() + min(SECONDS_BETWEEN_PAUSES, signal_check_seconds)
         feed.released = PyEval_SaveThread()
     return 0
 
