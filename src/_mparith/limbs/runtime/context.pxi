@@ -92,7 +92,10 @@ cdef void drop_block(Block *block) noexcept nogil:
 
 
 cdef limb *take_from_heap(Context *context, Py_ssize_t n) noexcept nogil:
-    cdef size_t needed = HEADER_BYTES + sizeof(limb) * <size_t>n
+    cdef size_t needed = HEADER_BYTES + sizeof(limb) * <size_t>n, alignment = 8 * ALIGNMENT
+    if needed >= SHARED_BYTES and not context.exact_blocks:
+        # Small pages cost ten times as much to fetch, so leave none at either end.
+        needed, alignment = needed + 2 * HUGE_PAGE, HUGE_PAGE
     cdef Block *block = context.spare
     context.spare = NULL
     if not block or block.bytes < needed or context.exact_blocks:
@@ -105,7 +108,7 @@ cdef limb *take_from_heap(Context *context, Py_ssize_t n) noexcept nogil:
     if not block:
         context.failure = NO_MEMORY
         return NULL
-    cdef limb *start = <limb *>((<size_t>block + HEADER_BYTES) & <size_t>(-8 * ALIGNMENT))
+    cdef limb *start = <limb *>((<size_t>(block + 1) + alignment - 1) & -alignment)
     if CHECKED:
         forbid(block + 1, <char *>start - <char *>(block + 1))
         forbid(start + n, <char *>block + block.bytes - <char *>(start + n))
