@@ -4,7 +4,7 @@ Tasks run in rounds of a few milliseconds, and the caller polls only between rou
 released. So a signal handler that raises, computes or forks never meets a half-done round.
 """
 from posix.signal cimport sigfillset, sigset_t
-from posix.time cimport CLOCK_REALTIME, clock_gettime, timespec
+from posix.time cimport CLOCK_MONOTONIC, CLOCK_REALTIME, clock_gettime, timespec
 from posix.unistd cimport sysconf
 
 
@@ -13,8 +13,12 @@ cdef extern from "<pthread.h>" nogil:
     #include <signal.h>
     #include <unistd.h>
     #define next_ticket(counter) __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED)
+    #define peek(counter) __atomic_load_n(counter, __ATOMIC_RELAXED)
+    #define poke(counter, value) __atomic_store_n(counter, value, __ATOMIC_RELAXED)
     """
     Py_ssize_t next_ticket(Py_ssize_t *counter)
+    int peek(const int *counter)
+    void poke(int *counter, int value)
 
     ctypedef struct pthread_t:
         pass
@@ -38,6 +42,13 @@ cdef extern from "<pthread.h>" nogil:
 cdef enum:
     WORK_PER_ROUND = 20_000_000  # for each worker
     IDLE_SECONDS = 1  # then a thread ends, and the process is as it was
+    LINGER_NANOSECONDS = 100_000
+    PAGE_LIMBS = 512
+    HUGE_PAGE_LIMBS = HUGE_PAGE // 8
+
+cdef struct Pages:
+    limb *start
+    Py_ssize_t length
 
 cdef struct Round:
     Task task
@@ -51,6 +62,7 @@ cdef struct Pool:
     pthread_cond_t work_done
     Round *round  # NULL while the pool is free
     int threads
+    # These two may also be peeked at without the lock, as a hint.
     int vacancies  # helpers that the round still wants
     int helping
 
@@ -74,8 +86,27 @@ cdef void work_through(Round *round, int worker) noexcept nogil:
         index = next_ticket(&round.next)
 
 
+cdef int64_t nanoseconds() noexcept nogil:
+    cdef timespec now
+    clock_gettime(CLOCK_MONOTONIC, &now)
+    return now.tv_sec * <int64_t>1_000_000_000 + now.tv_nsec
+
+
+cdef void linger(const int *counter, bint for_zero) noexcept nogil:
+    # Watch a counter for a moment, without the lock: rounds follow each other sooner than a
+    # sleeping thread wakes. Not if that could keep another thread of the pool from its processor.
+    if (counter[0] == 0) == for_zero or pool.threads >= processors:
+        return
+    pthread_mutex_unlock(&pool.lock)
+    cdef int64_t deadline = nanoseconds() + LINGER_NANOSECONDS
+    while (peek(counter) == 0) != for_zero and nanoseconds() < deadline:
+        pass
+    pthread_mutex_lock(&pool.lock)
+
+
 cdef bint wait_for_work() noexcept nogil:
     cdef timespec deadline
+    linger(&pool.vacancies, False)
     clock_gettime(CLOCK_REALTIME, &deadline)
     deadline.tv_sec += IDLE_SECONDS
     while not pool.vacancies:
@@ -89,12 +120,12 @@ cdef void *serve(void *unused) noexcept nogil:
     pthread_mutex_lock(&pool.lock)
     while wait_for_work():
         worker = pool.vacancies
-        pool.vacancies -= 1
-        pool.helping += 1
+        poke(&pool.vacancies, worker - 1)
+        poke(&pool.helping, pool.helping + 1)
         pthread_mutex_unlock(&pool.lock)
         work_through(pool.round, worker)
         pthread_mutex_lock(&pool.lock)
-        pool.helping -= 1
+        poke(&pool.helping, pool.helping - 1)
         if not pool.helping:
             pthread_cond_signal(&pool.work_done)
     pool.threads -= 1
@@ -120,7 +151,8 @@ cdef bint offer(Round *round, int helpers) noexcept nogil:
     if free:
         if pool.threads < helpers:
             grow_pool(helpers)
-        pool.round, pool.vacancies = round, helpers
+        pool.round = round
+        poke(&pool.vacancies, helpers)
     pthread_mutex_unlock(&pool.lock)
     for _ in range(helpers if free else 0):
         pthread_cond_signal(&pool.work_offered)
@@ -129,7 +161,8 @@ cdef bint offer(Round *round, int helpers) noexcept nogil:
 
 cdef void withdraw() noexcept nogil:
     pthread_mutex_lock(&pool.lock)
-    pool.vacancies = 0
+    poke(&pool.vacancies, 0)
+    linger(&pool.helping, True)
     while pool.helping:
         pthread_cond_wait(&pool.work_done, &pool.lock)
     pool.round = NULL
@@ -158,6 +191,22 @@ cdef Status run_tasks(Context *context, Task task, void *job, Py_ssize_t count, 
             withdraw()
         done = round.stop
     return OK
+
+
+cdef void touch_huge_page(void *opaque, Py_ssize_t page, int worker) noexcept nogil:
+    cdef const Pages *pages = <Pages *>opaque
+    cdef Py_ssize_t first = page * HUGE_PAGE_LIMBS - <size_t>pages.start % HUGE_PAGE // 8
+    cdef Py_ssize_t i = max(first, 0)
+    while i < min(first + HUGE_PAGE_LIMBS, pages.length):
+        pages.start[i], i = 0, i + PAGE_LIMBS
+
+
+cdef Status touch_pages(Context *context, limb *x, Py_ssize_t n, int workers) noexcept nogil:
+    cdef Pages pages = Pages(x, n)
+    if n < 2 * HUGE_PAGE_LIMBS:
+        return OK
+    return run_tasks(context, touch_huge_page, &pages, n // HUGE_PAGE_LIMBS + 2,
+                     4 * HUGE_PAGE_LIMBS, workers)
 
 
 reset_pool()
