@@ -34,6 +34,7 @@ cdef extern from *:
     bint has_avx512()
 
 KERNEL_SETS = ("portable", "avx2", "avx512")
+LANEWISE_SOURCES = {"chacha": "chacha", "linear": "linear", "batch": "digits", "digit": "digits"}
 
 
 cdef str choose():
@@ -49,7 +50,7 @@ cdef void *table_of(str module, str name) except NULL:
 
 
 cdef void *lanewise_table(str job) except NULL:
-    source = job if job in ("chacha", "linear") else "common"
+    source = LANEWISE_SOURCES.get(job, "common")
     return table_of(f"_mparith.kernels.lanewise.{source}_{chosen}", f"{job}_table")
 
 

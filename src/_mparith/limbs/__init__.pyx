@@ -27,6 +27,7 @@ include "mul/multiplier.pxi"
 include "mul/mullo.pxi"
 include "mul/power.pxi"
 include "mul/fft_probe.pxi"
+include "mul/ntt_probe.pxi"
 
 # Quotients and remainders. Start at `dispatch`.
 include "div/short.pxi"

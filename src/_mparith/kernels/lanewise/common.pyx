@@ -1,6 +1,6 @@
 """The jobs that need no compiler flags of their own."""
 include "fft.pxi"
+include "ntt_passes.pxi"
 include "ntt.pxi"
-include "batch.pxi"
 include "scale.pxi"
 include "words.pxi"

@@ -17,7 +17,7 @@ job_flags = {'chacha': cc.get_supported_arguments('-fschedule-insns', '-fsched-p
 job_flags += {'linear': ['-funroll-loops']}
 
 # Cython translates each source once, and C compiles it for each set.
-foreach job : ['chacha', 'common', 'linear']
+foreach job : ['chacha', 'common', 'digits', 'linear']
   source = custom_target(
     input: job + '.pyx', output: job + '.c', depfile: job + '.c.dep',
     command: [cython, cython_args, '--depfile', '@INPUT@', '-o', '@OUTPUT@'],

@@ -8,6 +8,13 @@ cdef struct NttPlan:
     Py_ssize_t limbs  # k
     int primes
 
+cdef struct NttSink:
+    # Take the terms from `first` on, one for each column of a tile. A term is d0 + p0 * (d1 + ...),
+    # with the d from `digits`, which it may overwrite, as it may 8 limbs after each. It runs on any
+    # thread.
+    void (*drain)(const NttSink *sink, limb **digits, Py_ssize_t first) noexcept nogil
+    limb *target  # where term i will be written, at [i]
+
 cdef const NttKernels *ntt_kernels
 
 # The smallest plan with k >= limbs, for operands of which one has at most `shorter` limbs.
@@ -17,9 +24,8 @@ cdef NttPlan ntt_plan(Py_ssize_t limbs, Py_ssize_t shorter) noexcept nogil
 cdef double *ntt_prepare(Context *context, const NttPlan *plan, const limb *y,
                          Py_ssize_t yn) noexcept nogil
 
-# residues[i][:zn] = k times the first terms of the convolution of x[:xn] and y[:yn], modulo prime
-# i. The caller gives residues[0], and the others are in scratch. `spectrum` is y's, or NULL.
-# Needs xn, yn and zn at most k.
-cdef Status ntt_convolve(Context *context, const NttPlan *plan, double **residues, Py_ssize_t zn,
+# Give the sink each term of the convolution of x[:xn] and y[:yn], in no order. It will write
+# target[:zn]. `spectrum` is y's, or NULL. Needs xn, yn and zn at most k.
+cdef Status ntt_convolve(Context *context, const NttPlan *plan, const NttSink *sink, Py_ssize_t zn,
                          const limb *x, Py_ssize_t xn, const limb *y, Py_ssize_t yn,
                          const double *spectrum) noexcept nogil

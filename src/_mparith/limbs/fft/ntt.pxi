@@ -1,159 +1,206 @@
-"""The convolution is done modulo three or four primes, one after the other."""
+"""The convolution is done modulo three or four primes, each in a matrix of its own.
+
+A point crosses memory three times: in a tile, in a row, and in a tile again. That last step takes
+all the primes together, so its tiles are still in the cache when they are turned into digits.
+"""
 from libc.stdint cimport int64_t
 
 from _mparith.bits.contract cimport require
 from _mparith.bits.word cimport word_bits
 from _mparith.kernels cimport lanewise_table
-from _mparith.kernels.ntt_table cimport TWO_ADIC_ORDER, Field, NttKernels, ntt_scratch
+from _mparith.kernels.ntt_table cimport (
+    MOST_PRIMES, TWO_ADIC_ORDER, Field, Garner, NttKernels, half_rows, ntt_scratch, row_spacing,
+)
 from _mparith.kernels.reals cimport FloatMode, enter_standard_mode, leave_standard_mode
 
 
 cdef enum:
     FEWEST_COLUMNS = 64
-    USUAL_COLUMNS = 1 << 12
+    USUAL_COLUMNS = 1 << 13
+    USUAL_ROWS = 64  # beyond this many, rows grow longer instead, as a tile strides across memory
     MOST_COLUMNS = 1 << 17
-    USUAL_ROWS = 1024  # beyond this many, rows grow longer instead
-    TILE_POINTS = 1 << 15
+    TILE_POINTS = 1 << 14  # so that a tile for each prime stays in the second-level cache
     NARROWEST_TILE = 32
+    FEWEST_TILES = 16  # which keeps the gaps between rows small
     WORK_PER_POINT = 5  # in a tile or a row
+
+cdef struct NttOperand:
+    const limb *limbs  # NULL if there is nothing to transform
+    Py_ssize_t length
+    double *data[MOST_PRIMES]
 
 cdef struct NttJob:
     const Shape *shape
     int workers
     double *scratch
     Py_ssize_t scratch_each
-
-    # The transforms for one prime. Either operand is NULL if it has no part in them.
-    int prime
-    Field field
-    const limb *x
-    const limb *y
-    Py_ssize_t xn
-    Py_ssize_t yn
-    double *x_data
-    double *y_data  # NULL for a square
-    double *result
-    Py_ssize_t result_length
+    NttOperand x
+    NttOperand y
+    Field fields[MOST_PRIMES]
+    int prime  # whose turn it is
+    Garner garner
+    const NttSink *sink
 
 ntt_kernels = <const NttKernels *>lanewise_table("ntt")
 
 
 cdef NttPlan ntt_plan(Py_ssize_t limbs, Py_ssize_t shorter) noexcept nogil:
-    cdef Py_ssize_t block = max(<Py_ssize_t>1 << max(word_bits(limbs - 1) - 3, 0), FEWEST_COLUMNS)
+    cdef Py_ssize_t block = max(<Py_ssize_t>1 << max(word_bits(limbs - 1) - 3, 0),
+                                2 * FEWEST_COLUMNS)
     cdef Shape shape
     shape.odd = (limbs + block - 1) // block
     while shape.odd % 2 == 0:
         shape.odd, block = shape.odd // 2, block * 2
-    shape.columns = min(block, USUAL_COLUMNS)
-    while shape.odd * block > USUAL_ROWS * shape.columns and shape.columns < MOST_COLUMNS:
+    cdef Py_ssize_t k = shape.odd * block
+    shape.columns = min(block // 2, USUAL_COLUMNS)
+    while k > USUAL_ROWS * shape.columns and shape.columns < MOST_COLUMNS:
         shape.columns *= 2
-    shape.rows = block // shape.columns
+    shape.rows = block // 2 // shape.columns
     shape.tile_width = NARROWEST_TILE
-    while (shape.tile_width < shape.columns // 16
-           and 2 * shape.tile_width * shape.odd * shape.rows <= TILE_POINTS):
+    while (shape.tile_width < shape.columns // FEWEST_TILES
+           and 4 * shape.tile_width * half_rows(&shape) <= TILE_POINTS):
         shape.tile_width *= 2
-    return NttPlan(shape, shape.odd * block, primes_needed(shorter))
+    return NttPlan(shape, k, primes_needed(shorter))
+
+
+cdef inline Py_ssize_t matrix_size(const Shape *shape) noexcept nogil:
+    return 2 * half_rows(shape) * row_spacing(shape)
+
+
+cdef inline Py_ssize_t digits_spacing(const Shape *shape) noexcept nogil:
+    return shape.tile_width + ALIGNMENT
 
 
 cdef void ntt_forward_tile(void *opaque, Py_ssize_t tile, int worker) noexcept nogil:
-    cdef NttJob *job = <NttJob *>opaque
+    cdef const NttJob *job = <NttJob *>opaque
     cdef double *scratch = job.scratch + worker * job.scratch_each
-    cdef Py_ssize_t first = tile * job.shape.tile_width
+    cdef Py_ssize_t first = tile * job.shape.tile_width, ahead = job.workers * job.shape.tile_width
+    cdef double *x = job.x.data[job.prime] + first if job.x.limbs else NULL
+    cdef double *y = job.y.data[job.prime] + first if job.y.limbs else NULL
     cdef FloatMode mode = enter_standard_mode()
-    if job.x:
-        ntt_kernels.forward_tile(job.shape, &job.field, job.x_data, job.x, job.xn, first, scratch)
-    if job.y:
-        ntt_kernels.forward_tile(job.shape, &job.field, job.y_data, job.y, job.yn, first, scratch)
+    if x:
+        ntt_kernels.forward_tile(job.shape, &job.fields[job.prime], x, job.x.limbs + first,
+                                 job.x.length - first, y if y else x + ahead, scratch)
+    if y:
+        ntt_kernels.forward_tile(job.shape, &job.fields[job.prime], y, job.y.limbs + first,
+                                 job.y.length - first, (x if x else y) + ahead, scratch)
     leave_standard_mode(mode)
 
 
 cdef void ntt_row(void *opaque, Py_ssize_t row, int worker) noexcept nogil:
-    cdef NttJob *job = <NttJob *>opaque
-    cdef double *scratch = job.scratch + worker * job.scratch_each
-    cdef Py_ssize_t start = row * job.shape.columns
+    cdef const NttJob *job = <NttJob *>opaque
+    cdef Py_ssize_t spacing = row_spacing(job.shape)
     cdef double root, inverse_root
     root, inverse_root = row_roots(job.prime, job.shape, row)
     cdef FloatMode mode = enter_standard_mode()
-    if job.y:
-        ntt_kernels.forward_row(job.shape, &job.field, job.y_data + start, root, scratch)
-    if job.x:
-        ntt_kernels.convolve_row(job.shape, &job.field, job.x_data + start,
-                                 job.y_data + start if job.y_data else NULL, root, inverse_root,
-                                 scratch)
+    ntt_kernels.convolve_row(job.shape, &job.fields[job.prime],
+                             job.x.data[job.prime] + row * spacing if job.x.limbs else NULL,
+                             job.y.data[job.prime] + row * spacing, job.y.limbs != NULL, root,
+                             inverse_root, job.workers * spacing,
+                             job.scratch + worker * job.scratch_each)
     leave_standard_mode(mode)
 
 
 cdef void ntt_inverse_tile(void *opaque, Py_ssize_t tile, int worker) noexcept nogil:
-    cdef NttJob *job = <NttJob *>opaque
+    cdef const NttJob *job = <NttJob *>opaque
+    cdef const Shape *shape = job.shape
+    cdef double *scratch = job.scratch + worker * job.scratch_each
+    cdef Py_ssize_t row, first = tile * shape.tile_width, rows = half_rows(shape)
+    cdef double *tiles[MOST_PRIMES + 1]
+    cdef limb *digits[2][MOST_PRIMES]
+    cdef int half, i, primes = job.garner.primes
+    for i in range(primes):
+        tiles[i] = job.x.data[i] + first
+        for half in range(2):
+            digits[half][i] = <limb *>scratch + (2 * i + half) * digits_spacing(shape)
+    tiles[primes] = tiles[0] + job.workers * shape.tile_width
     cdef FloatMode mode = enter_standard_mode()
-    ntt_kernels.inverse_tile(job.shape, &job.field, job.result, job.result_length, job.x_data,
-                             tile * job.shape.tile_width, job.scratch + worker * job.scratch_each)
+    for i in range(primes):
+        ntt_kernels.inverse_tile(shape, &job.fields[i], tiles[i], tiles[i + 1], scratch)
+    for row in range(rows):
+        ntt_kernels.mixed_radix(shape, &job.garner, digits, tiles, row, job.sink.target + first)
+        for half in range(2):
+            job.sink.drain(job.sink, digits[half], (half * rows + row) * shape.columns + first)
     leave_standard_mode(mode)
 
 
 cdef Status open_job(Context *context, NttJob *job, const NttPlan *plan) noexcept nogil:
-    if (plan.shape.rows * plan.shape.columns) >> TWO_ADIC_ORDER > 1:
+    cdef const Shape *shape = &plan.shape
+    if (shape.rows * shape.columns) >> TWO_ADIC_ORDER:
         context.failure = NO_MEMORY  # over a terabyte
         return FAILED
-    job.shape = &plan.shape
-    job.workers = workers_for(context, 8 * WORK_PER_POINT * plan.limbs)
-    job.scratch_each = (ntt_scratch(job.shape) + ALIGNMENT - 1) & -ALIGNMENT
+    job.shape = shape
+    job.workers = workers_for(context, 12 * WORK_PER_POINT * plan.limbs)
+    job.scratch_each = max(ntt_scratch(shape), 2 * MOST_PRIMES * digits_spacing(shape))
     job.scratch = <double *>take(context, job.workers * job.scratch_each) if job.workers else NULL
     return OK if job.scratch else FAILED
 
 
-cdef Status transform(Context *context, NttJob *job, int prime) noexcept nogil:
+cdef inline Status run_tiles(Context *context, Task task, NttJob *job, int each) noexcept nogil:
+    # A task's work is that of `each` tiles.
     cdef const Shape *shape = job.shape
-    cdef Py_ssize_t rows = shape.odd * shape.rows, tiles = shape.columns // shape.tile_width
-    cdef int64_t tile_work = WORK_PER_POINT * rows * shape.tile_width
-    job.prime = prime
-    make_field(&job.field, prime, shape)
-    if (run_tasks(context, ntt_forward_tile, job, tiles, 2 * tile_work, job.workers)
-            or run_tasks(context, ntt_row, job, rows, 3 * WORK_PER_POINT * shape.columns,
-                         job.workers)):
-        return FAILED
-    return run_tasks(context, ntt_inverse_tile, job, tiles, tile_work, job.workers) if job.x else OK
+    cdef int64_t work = each * WORK_PER_POINT * 2 * half_rows(shape) * shape.tile_width
+    return run_tasks(context, task, job, shape.columns // shape.tile_width, work, job.workers)
+
+
+cdef Status transform(Context *context, NttJob *job, int primes) noexcept nogil:
+    cdef int prime
+    for prime in range(primes):
+        job.prime = prime
+        make_field(&job.fields[prime], prime, job.shape)
+        if (run_tiles(context, ntt_forward_tile, job, 2)
+                or run_tasks(context, ntt_row, job, 2 * half_rows(job.shape),
+                             3 * WORK_PER_POINT * job.shape.columns, job.workers)):
+            return FAILED
+    return OK
 
 
 cdef double *ntt_prepare(Context *context, const NttPlan *plan, const limb *y,
                          Py_ssize_t yn) noexcept nogil:
     require(yn <= plan.limbs)
-    cdef double *spectrum = <double *>take(context, plan.primes * plan.limbs)
+    cdef Py_ssize_t size = matrix_size(&plan.shape)
+    cdef double *spectrum = <double *>take(context, plan.primes * size)
     cdef Mark mark = context.scratch
     cdef NttJob job
     cdef int prime
-    if not spectrum or open_job(context, &job, plan):
+    if (not spectrum or open_job(context, &job, plan)
+            or touch_pages(context, <limb *>spectrum, plan.primes * size, job.workers)):
         return NULL
-    job.x, job.y, job.yn = NULL, y, yn
+    job.x.limbs, job.y.limbs, job.y.length = NULL, y, yn
     for prime in range(plan.primes):
-        job.y_data = spectrum + prime * plan.limbs
-        if transform(context, &job, prime):
-            return NULL
+        job.y.data[prime] = spectrum + prime * size
+    if transform(context, &job, plan.primes):
+        return NULL
     release(context, mark)
     return spectrum
 
 
-cdef Status ntt_convolve(Context *context, const NttPlan *plan, double **residues, Py_ssize_t zn,
+cdef Status ntt_convolve(Context *context, const NttPlan *plan, const NttSink *sink, Py_ssize_t zn,
                          const limb *x, Py_ssize_t xn, const limb *y, Py_ssize_t yn,
                          const double *spectrum) noexcept nogil:
     require(xn <= plan.limbs and yn <= plan.limbs and zn <= plan.limbs)
-    cdef Py_ssize_t k = plan.limbs
+    cdef Py_ssize_t size = matrix_size(&plan.shape)
+    cdef Mark mark = context.scratch
     cdef NttJob job
     cdef int prime
-    job.x, job.xn, job.y, job.yn, job.result_length = x, xn, y, yn, zn
+    job.x.limbs, job.x.length, job.y.limbs, job.y.length, job.sink = x, xn, y, yn, sink
     if spectrum or x == y and xn == yn:
-        job.y = NULL
+        job.y.limbs = NULL
     if open_job(context, &job, plan):
         return FAILED
-    cdef double *arrays = <double *>take(context, k * (plan.primes - (job.y == NULL)))
-    if not arrays:
+    cdef Py_ssize_t total = size * (plan.primes + (job.y.limbs != NULL))
+    cdef double *matrices = <double *>take(context, total)
+    if not matrices or touch_pages(context, <limb *>matrices, total, job.workers):
         return FAILED
-    job.y_data = arrays + (plan.primes - 1) * k if job.y else NULL
     for prime in range(plan.primes):
-        job.x_data = arrays + max(prime - 1, 0) * k
-        job.result = residues[prime] = job.x_data if prime else residues[0]
+        job.x.data[prime] = job.y.data[prime] = matrices + prime * size
         if spectrum:
-            job.y_data = <double *>spectrum + prime * k
-        if transform(context, &job, prime):
-            return FAILED
+            job.y.data[prime] = <double *>spectrum + prime * size
+        elif job.y.limbs:
+            job.y.data[prime] = matrices + plan.primes * size
+    make_garner(&job.garner, plan.primes, plan.limbs // ntt_kernels.lanes)
+    if (transform(context, &job, plan.primes) or touch_pages(context, sink.target, zn, job.workers)
+            or run_tiles(context, ntt_inverse_tile, &job, 2 * plan.primes)):
+        return FAILED
+    release(context, mark)
     return OK

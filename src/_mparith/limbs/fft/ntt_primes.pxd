@@ -13,5 +13,5 @@ cdef void make_field(Field *field, int prime, const Shape *shape) noexcept nogil
 # The root of a row, and its inverse.
 cdef (double, double) row_roots(int prime, const Shape *shape, Py_ssize_t row) noexcept nogil
 
-# For residues that are the shape's length times too large.
-cdef void make_garner(Garner *garner, int count, const Shape *shape) noexcept nogil
+# For residues that are `scale` times too large. Needs a scale that divides 105 * 2**35.
+cdef void make_garner(Garner *garner, int count, limb scale) noexcept nogil

@@ -2,7 +2,7 @@
 from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport div64, mul64, trailing_zeros
-from _mparith.kernels.ntt_table cimport TWO_ADIC_ORDER, Roots
+from _mparith.kernels.ntt_table cimport TWO_ADIC_ORDER, Roots, half_rows
 
 
 cdef limb ORDER = <limb>105 << TWO_ADIC_ORDER
@@ -37,47 +37,72 @@ cdef int primes_needed(Py_ssize_t terms) noexcept nogil:
     return 3 if terms <= three_prime_terms else 4
 
 
-cdef void make_roots(Roots *roots, int prime, bint inverse, const Shape *shape) noexcept nogil:
-    cdef limb p = ntt_primes[prime], half = (p + 1) // 2, ahead = half, behind = half, block = 1
-    cdef const limb *of_odd_order = unit_roots[prime][inverse][shape.odd // 2]
+cdef inline limb divided(limb x, limb divisor, limb p) noexcept nogil:
+    # Needs a divisor of p - 1.
+    return times(x % p, p - (p - 1) // divisor, p)
+
+
+cdef void make_odd_weights(limb *w, int odd, limb g, limb p) noexcept nogil:
+    # As the DFTs in kernels/residues.pxd want them, but not yet reduced.
+    cdef limb halves[2][3]  # c and s there, of 1, 2 and 4
+    cdef limb ahead = g, behind = field_power(g, odd - 1, p)
+    cdef int j, k
+    for j in range(3):
+        halves[0][j] = divided(ahead + behind, 2, p)
+        halves[1][j] = divided(ahead + p - behind, 2, p)
+        ahead, behind = times(ahead, ahead, p), times(behind, behind, p)
+    for k in range(2):
+        w[4 * k + 3] = divided(halves[k][0] + halves[k][1] + halves[k][2], 3, p)
+        for j in range(3):
+            w[4 * k + j] = halves[k][j] + p - w[4 * k + 3]
+    if odd == 3:
+        w[0] = g
+    elif odd == 5:
+        w[0] = divided(halves[0][0] + halves[0][1], 2, p)
+        w[1], w[2] = w[0] + p - halves[0][1], halves[1][1]
+        w[3], w[4] = halves[1][0] + p - halves[1][1], halves[1][0] + halves[1][1]
+
+
+cdef void make_roots(Roots *roots, int prime, bint inverse, int odd) noexcept nogil:
+    cdef limb p = ntt_primes[prime]
+    cdef const limb *of_order = unit_roots[prime][inverse][0]
+    cdef limb level[8]
+    cdef limb weights[8]
     cdef int k
     for k in range(TWO_ADIC_ORDER + 1):
-        roots.of_order[k] = centered(unit_roots[prime][inverse][0][k], p)
-    for k in range(shape.odd):
-        roots.of_block[k] = centered(block, p)
-        block = times(block, of_odd_order[trailing_zeros(shape.rows)], p)
-    for k in range(shape.odd - 1):
-        ahead = times(ahead, of_odd_order[0], p)
-        behind = times(behind, unit_roots[prime][not inverse][shape.odd // 2][0], p)
-        roots.halves[2 * k] = centered((ahead + behind) % p, p)
-        roots.halves[2 * k + 1] = centered((ahead + p - behind) % p, p)
+        roots.of_order[k] = centered(of_order[k], p)
+    make_odd_weights(weights, odd, unit_roots[prime][inverse][odd // 2][0], p)
+    for k in range(8):
+        level[k] = times(level[k & (k - 1)], of_order[trailing_zeros(k) + 2], p) if k else 1
+        roots.of_level[k], roots.odd_weights[k] = centered(level[k], p), centered(weights[k] % p, p)
 
 
 cdef void make_field(Field *field, int prime, const Shape *shape) noexcept nogil:
     field.p = <int64_t>ntt_primes[prime]
-    make_roots(&field.forward, prime, False, shape)
-    make_roots(&field.inverse, prime, True, shape)
+    make_roots(&field.forward, prime, False, shape.odd)
+    make_roots(&field.inverse, prime, True, shape.odd)
 
 
 cdef (double, double) row_roots(int prime, const Shape *shape, Py_ssize_t row) noexcept nogil:
-    # With g of the length's order, row t of odd block k has g**(k + odd * reverse(t)).
+    # The row is block t of the power of two, and output k of the odd DFT.
     cdef int bit, levels = trailing_zeros(shape.rows), depth = trailing_zeros(shape.columns)
+    cdef Py_ssize_t k = (row >> levels) % shape.odd
+    cdef Py_ssize_t t = (row >= half_rows(shape)) * shape.rows + (row & (shape.rows - 1))
     cdef limb p = ntt_primes[prime]
     cdef limb root[2]
     cdef int inverse
     for inverse in range(2):
-        root[inverse] = field_power(unit_roots[prime][inverse][shape.odd // 2][depth + levels],
-                                    row >> levels, p)
-        for bit in range(levels):
-            if row >> bit & 1:
+        root[inverse] = field_power(unit_roots[prime][inverse][shape.odd // 2][depth], k, p)
+        for bit in range(levels + 1):
+            if t >> bit & 1:
                 root[inverse] = times(root[inverse], unit_roots[prime][inverse][0][depth + bit + 1],
                                       p)
     return centered(root[0], p), centered(root[1], p)
 
 
-cdef void make_garner(Garner *garner, int count, const Shape *shape) noexcept nogil:
+cdef void make_garner(Garner *garner, int count, limb scale) noexcept nogil:
     # Digit i is (value - digit 0 - p0 * digit 1 - ...) / (p0 * p1 * ...), over the earlier primes.
-    cdef limb p, weight, points = shape.odd * shape.rows * shape.columns
+    cdef limb p, weight
     cdef int i, j
     garner.primes = count
     for i in range(count):
@@ -86,7 +111,7 @@ cdef void make_garner(Garner *garner, int count, const Shape *shape) noexcept no
             weight = times(weight, inverse_of[i][j], p)
             garner.weights[i][j] = centered(p - weight, p)
         garner.p[i] = <int64_t>p
-        garner.weights[i][i] = centered(times(weight, p - (p - 1) // points, p), p)
+        garner.weights[i][i] = centered(divided(weight, scale, p), p)
 
 
 cdef void find_roots(int prime) noexcept nogil:
