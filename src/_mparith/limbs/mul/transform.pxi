@@ -1,5 +1,5 @@
 from _mparith.bits.contract cimport require
-from _mparith.bits.word cimport word_bits
+from _mparith.bits.word cimport trailing_zeros, word_bits
 
 
 cdef enum:
@@ -9,14 +9,19 @@ cdef enum:
     OVERHANG_SHARE = 8  # a product may exceed its transform by its length over this
 
 
-cdef void plan_transform(Transform *transform, Py_ssize_t limbs, Py_ssize_t shorter,
-                         bint wraps) noexcept nogil:
-    transform.fft = fft_plan(limbs, wraps) if limbs < thresholds.ntt_product else NULL
+cdef inline void plan_either(Transform *transform, Py_ssize_t limbs, Py_ssize_t shorter, bint wraps,
+                             Py_ssize_t ntt_from) noexcept nogil:
+    transform.fft = fft_plan(limbs, wraps) if limbs < ntt_from else NULL
     if transform.fft:
         transform.limbs = transform.fft.limbs
     else:
         transform.ntt = ntt_plan(limbs, shorter)
         transform.limbs = transform.ntt.limbs
+
+
+cdef void plan_transform(Transform *transform, Py_ssize_t limbs, Py_ssize_t shorter,
+                         bint wraps) noexcept nogil:
+    plan_either(transform, limbs, shorter, wraps, thresholds.ntt_product)
 
 
 cdef const double *prepare(Context *context, const Transform *transform, const limb *y,
@@ -39,15 +44,38 @@ cdef Status transform_product(Context *context, const Transform *transform, limb
 
 
 cdef inline double cost(const Transform *transform) noexcept nogil:
-    # Of one transform, roughly. A limb of the NTT costs as much as four points of the FFT.
-    cdef Py_ssize_t points = transform.fft.points if transform.fft else 4 * transform.limbs
-    return points * (word_bits(points) + 4) + 8 * CALL_OVERHEAD
+    # Of one transform, roughly. A limb of the NTT costs as much as 2.5 points of the FFT, or 4 on
+    # the portable kernels. The FFT's odd pass costs more than its share of the levels.
+    cdef Py_ssize_t points, overhead = 4
+    if transform.fft:
+        points = transform.fft.points
+        overhead += (points >> trailing_zeros(points)) // 2
+    else:
+        points = transform.limbs * (5 if lanes > 2 else 8) // 2
+    return points * (word_bits(points) + overhead) + 8 * CALL_OVERHEAD
 
 
-cdef Py_ssize_t plan_pieces(Transform *best, Py_ssize_t xn, Py_ssize_t yn) noexcept nogil:
+cdef double plan_whole(Transform *best, Py_ssize_t xn, Py_ssize_t yn, bint square) noexcept nogil:
+    # Returns the cost of each of its transforms. The product overhangs a shorter one, if that and a
+    # low product cost less. A square takes half the memory, so the FFT keeps it for longer.
+    cdef Py_ssize_t ntt_from = thresholds.ntt_product + square * (thresholds.ntt_product // 2)
+    cdef Py_ssize_t total = xn + yn, least = total - min(total // OVERHANG_SHARE, yn - 1)
+    cdef Transform shorter
+    plan_either(best, total, yn, False, ntt_from)
+    plan_either(&shorter, least, yn, False, ntt_from)
+    if shorter.fft and shorter.fft.reach < total:
+        plan_either(&shorter, least, yn, True, ntt_from)
+    cdef Py_ssize_t k = shorter.limbs
+    if k >= total or cost(&shorter) * (k + 1.65 * (total - k)) > cost(best) * k:
+        return cost(best)
+    best[0] = shorter
+    return cost(best) * (k + 1.65 * (total - k)) / k
+
+
+cdef Py_ssize_t plan_pieces(Transform *best, Py_ssize_t xn, Py_ssize_t yn,
+                            bint square) noexcept nogil:
     # Returns the length of a piece of x. Each costs two transforms, and y one.
-    plan_transform(best, xn + yn, yn, False)
-    cdef double least = 3 * cost(best), total
+    cdef double least = 3 * plan_whole(best, xn, yn, square), total
     cdef Py_ssize_t piece = xn, limbs = SHORTEST_PIECE * yn
     if best.fft == NULL and xn > LONGEST_PIECE * yn:
         least *= 2  # it would outgrow the cache
@@ -59,20 +87,6 @@ cdef Py_ssize_t plan_pieces(Transform *best, Py_ssize_t xn, Py_ssize_t yn) noexc
             best[0], least, piece = candidate, total, candidate.limbs - yn
         limbs = candidate.limbs + 1
     return piece
-
-
-cdef bint plan_overhang(Transform *best, Py_ssize_t xn, Py_ssize_t yn) noexcept nogil:
-    # Change to a transform shorter than the product, if that and a low product cost less.
-    cdef Transform shorter
-    cdef Py_ssize_t total = xn + yn, least = total - min(total // OVERHANG_SHARE, yn - 1)
-    plan_transform(&shorter, least, yn, False)
-    if shorter.fft and shorter.fft.reach < total:
-        plan_transform(&shorter, least, yn, True)
-    cdef Py_ssize_t k = shorter.limbs
-    if k >= total or cost(&shorter) * (k + 1.65 * (total - k)) > cost(best) * k:
-        return False
-    best[0] = shorter
-    return True
 
 
 cdef Status multiply_with_overhang(Context *context, const Transform *transform, limb *z,
@@ -103,9 +117,9 @@ cdef Status multiply_by_transform(Context *context, limb *z, const limb *x, Py_s
                                   const limb *y, Py_ssize_t yn) noexcept nogil:
     require(xn >= yn >= 1)
     cdef Transform transform
-    cdef Py_ssize_t piece = plan_pieces(&transform, xn, yn), done = 0, n
+    cdef Py_ssize_t piece = plan_pieces(&transform, xn, yn, x == y and xn == yn), done = 0, n
     if piece >= xn:
-        if plan_overhang(&transform, xn, yn):
+        if transform.limbs < xn + yn:
             return multiply_with_overhang(context, &transform, z, x, xn, y, yn)
         return transform_product(context, &transform, z, x, xn, y, yn, NULL)
     cdef Mark mark = context.scratch
