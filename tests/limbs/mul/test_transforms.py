@@ -38,7 +38,30 @@ def test_full_fft_products(plan, move_thresholds):
             check_product(a, b)
 
 
-@pytest.mark.parametrize("plan", checked(FFT_PLANS, 2**12, wraps=True), ids=str)
+def test_an_operand_of_a_matrix_may_end_anywhere_in_a_section(move_thresholds):
+    move_thresholds(ntt_product=2**30)
+    plan = next(plan for plan in FFT_PLANS if plan.rows)
+    section = plan.limbs * 256 // (2 * plan.points)
+    for extra in range(-6, section):
+        # One ends just below the imaginary parts or in their first section, and one lower down.
+        xn, yn = plan.limbs // 2 + extra, plan.limbs // 2 - section - 2 * extra
+        x, y = (Integer(1) << 64 * n for n in (xn, yn))
+        assert (x - 1) * (y - 1) == (x << 64 * yn) - x - y + 1
+        if extra % 8 == 0:
+            check_product(int(x - x // 7) | 1, int(y - y // 11) | 1)
+
+
+@pytest.mark.parametrize("doublings", [0, 1, 2])
+def test_a_matrix_product_that_wraps_to_about_zero(doublings, move_thresholds):
+    # The products are 2**doublings * B**k +- 1, so the correction carries through every limb.
+    move_thresholds(ntt_product=2**30)
+    plans = (plan for plan in FFT_PLANS if plan.rows and (64 * plan.limbs + doublings) % 3 == 0)
+    root = 1 << (64 * next(plans).limbs + doublings) // 3
+    for sign in (1, -1):
+        check_product(root + sign, (root - sign << root.bit_length() - 1) + 1)
+
+
+@pytest.mark.parametrize("plan", checked(FFT_PLANS, 2**12, [5 * 2**15], wraps=True), ids=str)
 def test_wrapping_fft_products_inside_division(plan, move_thresholds):
     move_thresholds(fft_mul=1, newton_divide=2, ntt_product=2**30)
     for n in (plan.limbs - 2, plan.limbs - 1):
@@ -72,6 +95,23 @@ def test_every_overhang_past_a_length(ntt_product, move_thresholds):
 @pytest.mark.parametrize("total", around(thresholds.current()["ntt_product"]))
 def test_both_sides_of_the_change_to_the_ntt(total):
     check_product(patterns(total // 2)[3], patterns(total - total // 2)[2])
+
+
+@pytest.mark.parametrize("n", around(3 * thresholds.current()["ntt_product"] // 4))
+def test_both_sides_of_that_change_for_a_square(n):
+    for a in patterns(n)[:3:2]:
+        check_product(a, a)
+
+
+@pytest.mark.parametrize("length", [2**18, 5 << 15, 3 << 16, 7 << 15, 9 << 16])
+def test_long_ntt_products_on_one_thread_and_several(length, move_thresholds):
+    move_thresholds(ntt_product=1)
+    for a in patterns(length // 2)[:3:2]:
+        x, expected = Integer(a), Integer(int(gmpy2.mpz(a) * (a - 2)))
+        for threads in (1, 2):
+            with config(threads=threads):
+                assert x * (x - 2) == expected
+                assert x * x == expected + 2 * x
 
 
 @pytest.mark.once
