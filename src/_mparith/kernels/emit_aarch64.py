@@ -279,7 +279,7 @@ def straight_square(n: int) -> Code:
 
 
 def quotient_rows(n: int) -> Code:
-    """Long division with the remainder in the window. `assembly.pyx` explains the estimate.
+    """Long division with the remainder in the window. `estimates.pxd` explains the estimate.
 
     x0 is q, x1 is u, x2 counts the rows, x3 is d, and x4 and x5 are the reciprocal.
     """

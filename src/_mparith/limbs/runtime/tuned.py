@@ -62,7 +62,7 @@ TUNED = {
         "karatsuba_sqr": 38,
         "fft_mul": 66,
         "fft_sqr": 66,
-        "ntt_product": 285893,
+        "ntt_product": 110000,
         "folded_divide": 8,
         "folded_remainder": 13,
         "recursive_divide": 56,
