@@ -86,7 +86,7 @@ def test_brief_output_has_losses_and_the_summary(run):
     ]
 
 
-@pytest.mark.parametrize("word", ["0", "28", "product"])
+@pytest.mark.parametrize("word", ["0", "29", "product"])
 def test_an_unknown_subject_is_refused(run, capsys, word):
     with pytest.raises(SystemExit):
         run((1,), word)

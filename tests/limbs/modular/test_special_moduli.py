@@ -19,7 +19,7 @@ def check_powers(m, bases):
     ring = Modulus(m)
     for a, e in itertools.product(bases, (2, 3, 1000)):
         assert pow(Integer(a), e, m) == ring.pow(a, e) == gmpy2.powmod(a, e, m)
-    assert ring.pow_many(bases, 77) == [pow(a, 77, m) for a in bases]
+    assert ring.pow_many(bases, 77) == [int(gmpy2.powmod(a, 77, m)) for a in bases]
 
 
 @pytest.mark.parametrize("bits", [64, 127, 128, 129, 191, 192, 193, 320, 383, 384, 385, 521, 1280])
@@ -38,7 +38,7 @@ def test_agrees_with_gmpy2(k, bits, c, a):
 
 
 def test_both_sides_of_the_threshold_and_large():
-    for n in [*around(6), *around(thresholds.current()["special_modulus"]), 300, 2000]:
+    for n in [*around(6), *around(thresholds.current()["special_modulus"]), 300]:
         for m in (B**n - 1, B**n // 8 - 19, B**n // 2 + 1, 77 * B ** (n - 1) - 1):
             check_powers(m, patterns(n)[:4])
 

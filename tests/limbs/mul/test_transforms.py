@@ -1,16 +1,12 @@
 """Products at the fullest operands of each transform length."""
 
-import ctypes
-import ctypes.util
-import platform
-
 import gmpy2
 import pytest
 
 from _mparith import limbs as thresholds
 from mparith import Integer, config
 from tests.limbs.transforms import FFT_PLANS, THOROUGH, checked, worst_operands, worst_shapes
-from tests.support import around, patterns
+from tests.support import around, patterns, rounding
 
 THREE_PRIME_LIMBS = 4_031_409
 NTT_LENGTHS = [k << e for e in range(4, 20 if THOROUGH else 13) for k in (4, 5, 6, 7)]
@@ -136,14 +132,8 @@ def test_threads_give_the_same_product(ntt_product, move_thresholds):
 @pytest.mark.parametrize("ntt_product", [1, 2**30])
 def test_the_callers_rounding_mode_is_harmless_and_kept(direction, ntt_product, move_thresholds):
     move_thresholds(ntt_product=ntt_product)
-    libm = ctypes.CDLL(ctypes.util.find_library("m"))
-    mode = direction << (10 if platform.machine() == "x86_64" else 22)
     operands = [x for n in (3, 100, 3000) for x in patterns(n)] + patterns(90_000)[2:3]
-    assert libm.fesetround(mode) == 0
-    try:
+    with rounding(direction):
         results = [(Integer(x) ** 2, Integer(x) ** 3 // x) for x in operands]
-        assert libm.fegetround() == mode
-    finally:
-        libm.fesetround(0)
     for x, (square, quotient) in zip(operands, results, strict=True):
         assert int(square) == int(quotient) == int(gmpy2.mpz(x) ** 2)

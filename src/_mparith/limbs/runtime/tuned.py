@@ -89,7 +89,7 @@ TUNED = {
         "karatsuba_sqr": 200,
         "fft_mul": 130,
         "fft_sqr": 160,
-        "ntt_product": 380000,
+        "ntt_product": 90000,
         "folded_divide": 8,
         "folded_remainder": 12,
         "recursive_divide": 200,
