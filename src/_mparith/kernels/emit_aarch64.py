@@ -414,6 +414,7 @@ def program() -> Code:
     yield from function("diagonal", diagonal())
     yield from table("redc_strips", [redc_strip(width) for width in widths])
     yield from table("short_redcs", [short_redc(n) for n in widths])
+    yield from table("power_steps", [None] * STRAIGHT_SQUARES)
     yield from function("times_matrix", matrix_pass(undo=False))
     yield from function("undo_matrix", matrix_pass(undo=True))
     yield from function("fold_quotient", fold_quotient())

@@ -77,3 +77,4 @@ kernels = portable_kernels()
 if chosen != "portable" and (has_aarch64() or "avx2" in available):
     kernels = (<LimbKernels *>table_of("_mparith.kernels.assembly", "table"))[0]
 linear_kernels = (<LinearKernels *>lanewise_table("linear"))[0]
+digit_kernels = (<DigitKernels *>lanewise_table("digit"))[0]

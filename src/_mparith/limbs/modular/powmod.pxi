@@ -8,10 +8,13 @@ from libc.stdint cimport int64_t
 from _mparith.bits.contract cimport require
 from _mparith.bits.reciprocal cimport odd_inverse
 from _mparith.bits.word cimport div64, trailing_zeros
+from _mparith.kernels cimport digit_kernels, kernels
+from _mparith.kernels.table cimport FUSED_MODULUS
 
 
 cdef enum:
     TABLE_LIMBS = 1 << 22  # a table of powers stays below this, or holds just one or two
+    MOST_SQUARINGS = 16  # for zero bits, between two polls
 
 
 cdef int window_width(int64_t bits, Py_ssize_t n) noexcept nogil:
@@ -22,11 +25,45 @@ cdef int window_width(int64_t bits, Py_ssize_t n) noexcept nogil:
     return w
 
 
+cdef inline bint is_fused(const Ring *ring) noexcept nogil:
+    return ring.form == MONTGOMERY and ring.n <= FUSED_MODULUS and kernels.power_step != NULL
+
+
+cdef inline void square_and_multiply(Ring *ring, limb *z, int squarings,
+                                     const limb *y) noexcept nogil:
+    # y may be NULL. A fused kernel leaves z below 4m.
+    if ring.form == IN_DIGITS:
+        digit_kernels.mulmod(z, z, squarings, y, &ring.digits, ring.wide)
+        settle(ring, (squarings + 1) * ring.n // 16)
+        return
+    if is_fused(ring):
+        kernels.power_step(z, squarings, y, ring.m, ring.n, ring.inverse[0])
+    else:
+        for _ in range(squarings):
+            mulmod(ring, z, z, z)
+        if y:
+            mulmod(ring, z, z, y)
+    settle(ring, squarings)
+
+
+cdef Status power_in_digits(Ring *ring, limb *z, const limb *e, int64_t bits) noexcept nogil:
+    cdef Ring inner = ring[0]
+    cdef limb *digits = spare_digits(ring, 0)
+    inner.form, inner.size = IN_DIGITS, digit_count(ring)
+    digit_kernels.to_digits(digits, ring.digits.vectors, z, ring.n)
+    ring.status = ring_power(&inner, digits, e, bits)
+    if ring.status == OK:
+        leave_digits(ring, z, digits)
+    return ring.status
+
+
 cdef Status ring_power(Ring *ring, limb *z, const limb *e, int64_t bits) noexcept nogil:
     require(bits >= 1 and e[(bits - 1) >> 6] >> ((bits - 1) & 63) & 1)
+    if ring.form == DIGITWISE:
+        return power_in_digits(ring, z, e, bits)
     cdef int64_t left = bits
-    cdef Py_ssize_t i, n = ring.n, en = (bits + 63) // 64
-    cdef int width = window_width(left, n), taken
+    cdef Py_ssize_t i, n = ring.size, en = (bits + 63) // 64
+    cdef int width = window_width(left, n), taken, squarings = 0
     cdef Mark mark = ring.context.scratch
     cdef limb *odd_powers = take(ring.context, n << (width - 1))
     cdef limb window
@@ -39,7 +76,7 @@ cdef Status ring_power(Ring *ring, limb *z, const limb *e, int64_t bits) noexcep
     for i in range(1, 1 << (width - 1)):
         mulmod(ring, odd_powers + i * n, odd_powers + (i - 1) * n, z)
 
-    while left and settle(ring, 1) == OK:
+    while left and ring.status == OK:
         taken, window = 1, e[(left - 1) >> 6] >> ((left - 1) & 63) & 1
         if window:
             taken = min(width, left)
@@ -51,10 +88,12 @@ cdef Status ring_power(Ring *ring, limb *z, const limb *e, int64_t bits) noexcep
             copy(z, odd_powers + window // 2 * n, n)
             started = True
             continue
-        for _ in range(taken):
-            mulmod(ring, z, z, z)
-        if window:
-            mulmod(ring, z, z, odd_powers + window // 2 * n)
+        squarings += taken
+        if window or not left or squarings == MOST_SQUARINGS:
+            square_and_multiply(ring, z, squarings, odd_powers + window // 2 * n if window else NULL)
+            squarings = 0
+    while is_fused(ring) and compare_n(z, ring.m, n) >= 0:
+        sub_n(z, z, ring.m, n)
     release(ring.context, mark)
     return ring.status
 
@@ -99,6 +138,7 @@ cdef Status split_power(Context *context, limb *z, const limb *x, const limb *e,
     cdef Py_ssize_t odd_n = n - (twos >> 6)
     cdef Ring low
     low.context, low.status, low.form, low.n = context, OK, TRUNCATED, (twos + 63) >> 6
+    low.size = low.n
     cdef limb *s = take(context, low.n + 2 * n + 1 + odd_n)
     if not s:
         return FAILED
@@ -174,7 +214,7 @@ cdef Status powmod(Context *context, limb *z, const limb *x, Py_ssize_t xn, cons
           else open_ring(context, &ring, m, n, bits)):
         return FAILED
     else:
-        if ring.form == MONTGOMERY and bits <= SHORT_EXPONENT:
+        if MONTGOMERY <= ring.form <= DIGITWISE and bits <= SHORT_EXPONENT:
             ring.form = BARRETT
         if to_ring(&ring, z, z, n) or ring_power(&ring, z, e, bits) or from_ring(&ring, z, z):
             return FAILED
