@@ -206,6 +206,19 @@ def test_quotient_rows(call):
         assert left == 0, "a uniform digit is almost never in doubt"
 
 
+def test_both_generators_write_what_the_module_declares(source, tmp_path):
+    x86 = tmp_path / "x86.S"
+    subprocess.run([sys.executable, "-B", EMITTER.with_name("emit_adx.py"), x86], check=True)
+    declared = re.findall(r"\bmparith_(\w+)", EMITTER.with_name("assembly.pyx").read_text())
+
+    def table_lengths(path):
+        found = re.findall(r"^SYMBOL\((\w+)\):\n((?:\.quad .*\n)*)", path.read_text(), re.M)
+        return {name: entries.count("\n") for name, entries in found if name in declared}
+
+    assert set(table_lengths(source)) == set(declared)
+    assert table_lengths(source) == table_lengths(x86)
+
+
 def test_no_piece_touches_the_platforms_register(source):
     assert not re.search(r"\b[wx](18|29|30)\b", source.read_text())
 
