@@ -130,6 +130,8 @@ cdef void power_step(limb *z, int squarings, const limb *y, const limb *m, Py_ss
 cdef LimbKernels kernels = LimbKernels(
     mparith_add_n, mparith_sub_n, mparith_mul_1, mparith_addmul_1, mparith_submul_1, mul, sqr,
     quotient_rows, mparith_fold_quotient, mparith_times_matrix, mparith_undo_matrix, redc,
-    power_step if mparith_power_steps[STRIP] else NULL,
+    power_step,
 )
+if not mparith_power_steps[STRIP]:
+    kernels.power_step = NULL
 table = PyCapsule_New(&kernels, NULL, NULL)
