@@ -1,8 +1,8 @@
 """The limb kernels, put together from the pieces of `emit_adx.py` or `emit_aarch64.py`."""
 from cpython.pycapsule cimport PyCapsule_New
 
-from _mparith.bits.pair cimport add_pair, sub_pair
-from _mparith.bits.word cimport LIMB_MAX, div64, limb, mul64
+from _mparith.bits.word cimport limb
+from _mparith.kernels.estimates cimport wide_reciprocal
 from _mparith.kernels.table cimport Folding, LimbKernels, WordMatrix, reaches
 
 ctypedef void (*Strip)(limb *z, const limb *x, Py_ssize_t n, const limb *y) noexcept nogil
@@ -49,12 +49,20 @@ cdef extern nogil:
     ClearingStrip mparith_redc_strips[]
     # [n - 1]: `redc` without loops or branches.
     Reduction mparith_short_redcs[]
-    # [n - 1]: `power_step`, with each product fused with its reduction; or all NULL.
+
+# Only x86-64 has these, and quotient rows for divisors longer than STRIP.
+cdef extern nogil:
+    # [n - 1]: `power_step`, with each product fused with its reduction.
     PowerStep mparith_power_steps[]
+    Py_ssize_t mparith_root_rows(limb *s, limb *rest, Py_ssize_t n, limb *twice, limb v1, limb v0)
+
+cdef extern from *:
+    const bint X86 "MPARITH_X86"
 
 cdef enum:
     STRIP = 8
     STRAIGHT_SQUARES = 16
+    ROW_DIVISOR = 64
 
 
 cdef inline Py_ssize_t strip_width(Py_ssize_t left) noexcept nogil:
@@ -93,19 +101,8 @@ cdef void sqr(limb *z, const limb *x, Py_ssize_t n) noexcept nogil:
 
 cdef Py_ssize_t quotient_rows(limb *q, Py_ssize_t qn, limb *u, const limb *d,
                               Py_ssize_t dn) noexcept nogil:
-    # With D and U the top two limbs of divisor and remainder, a digit is U * B / D to within
-    # 2 / B. One Newton step from the top limb's reciprocal gives V = B**2 + (v1, v0), at most
-    # B**4 / D and less than 40 below it. The kernel takes U * V / B**3 from three products, to
-    # within 50 / B in all, and trusts its integer part unless its fraction is nearly 0 or 1.
-    cdef limb d0 = d[dn - 2], v, e1, e0, v1, v0, hi, lo
-    v, e0 = div64(~d[dn - 1], LIMB_MAX, d[dn - 1])
-    hi, lo = add_pair(0, d0, 0, mul64(v, d0)[0])
-    e1, e0 = sub_pair(0, e0, hi, lo)  # (B**3 - (B + v) * D) / B, rounded down; e1 is 0, -1 or -2
-    v1, v0 = add_pair(v + e1, e0, 0, mul64(e0, v)[0])
-    hi, lo = mul64(-e1, v)
-    v1, v0 = sub_pair(v1, v0, hi, lo)
-    if v1 > v:  # V fell below B**2
-        v1 = v0 = 0
+    cdef limb v1, v0
+    v1, v0 = wide_reciprocal(d[dn - 1], d[dn - 2])
     return mparith_quotient_rows[dn - 1](q, u, qn, d, v1, v0)
 
 
@@ -122,16 +119,18 @@ cdef void redc(limb *z, limb *t, const limb *m, Py_ssize_t n, limb inverse) noex
         mparith_sub_n(z, z, m, n, 0)
 
 
-cdef void power_step(limb *z, int squarings, const limb *y, const limb *m, Py_ssize_t n,
-                     limb inverse) noexcept nogil:
+cdef inline void power_step(limb *z, int squarings, const limb *y, const limb *m, Py_ssize_t n,
+                            limb inverse) noexcept nogil:
     mparith_power_steps[n - 1](z, squarings, y, m, inverse)
 
 
 cdef LimbKernels kernels = LimbKernels(
     mparith_add_n, mparith_sub_n, mparith_mul_1, mparith_addmul_1, mparith_submul_1, mul, sqr,
     quotient_rows, mparith_fold_quotient, mparith_times_matrix, mparith_undo_matrix, redc,
-    power_step,
+    NULL, STRIP, NULL,
 )
-if not mparith_power_steps[STRIP]:
-    kernels.power_step = NULL
+if X86:
+    kernels.power_step = power_step
+    kernels.row_divisor = ROW_DIVISOR
+    kernels.root_rows = mparith_root_rows
 table = PyCapsule_New(&kernels, NULL, NULL)

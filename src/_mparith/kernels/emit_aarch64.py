@@ -279,7 +279,7 @@ def straight_square(n: int) -> Code:
 
 
 def quotient_rows(n: int) -> Code:
-    """Long division with the remainder in the window. `assembly.pyx` explains the estimate.
+    """Long division with the remainder in the window. `estimates.pxd` explains the estimate.
 
     x0 is q, x1 is u, x2 counts the rows, x3 is d, and x4 and x5 are the reciprocal.
     """
@@ -414,7 +414,6 @@ def program() -> Code:
     yield from function("diagonal", diagonal())
     yield from table("redc_strips", [redc_strip(width) for width in widths])
     yield from table("short_redcs", [short_redc(n) for n in widths])
-    yield from table("power_steps", [None] * STRAIGHT_SQUARES)
     yield from function("times_matrix", matrix_pass(undo=False))
     yield from function("undo_matrix", matrix_pass(undo=True))
     yield from function("fold_quotient", fold_quotient())

@@ -6,7 +6,7 @@ if tuned_x86 or tuned_arm
   pieces = custom_target(input: tuned_x86 ? 'emit_adx.py' : 'emit_aarch64.py', output: 'pieces.S',
                          depend_files: 'emit_common.py', command: [py, '-B', '@INPUT@', '@OUTPUT@'])
   py.extension_module('assembly', 'assembly.pyx', pieces, subdir: here, kwargs: module,
-                      c_args: forced_inline)
+                      c_args: [forced_inline, '-DMPARITH_X86=@0@'.format(tuned_x86.to_int())])
 endif
 
 subdir('lanewise')
