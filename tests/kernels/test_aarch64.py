@@ -206,6 +206,11 @@ def test_quotient_rows(call):
         assert left == 0, "a uniform digit is almost never in doubt"
 
 
+def test_the_generator_writes_all_that_the_module_declares(source):
+    declared = set(re.findall(r"\bmparith_(\w+)", EMITTER.with_name("assembly.pyx").read_text()))
+    assert declared and declared <= set(re.findall(r"^SYMBOL\((\w+)\):", source.read_text(), re.M))
+
+
 def test_no_piece_touches_the_platforms_register(source):
     assert not re.search(r"\b[wx](18|29|30)\b", source.read_text())
 
