@@ -45,6 +45,7 @@ cdef enum:
     LINGER_NANOSECONDS = 100_000
     PAGE_LIMBS = 512
     HUGE_PAGE_LIMBS = HUGE_PAGE // 8
+    WORK_PER_HUGE_PAGE = 5_000_000  # at worst: from small pages, or from a virtual machine's host
 
 cdef struct Pages:
     limb *start
@@ -206,7 +207,7 @@ cdef Status touch_pages(Context *context, limb *x, Py_ssize_t n, int workers) no
     if n < 2 * HUGE_PAGE_LIMBS:
         return OK
     return run_tasks(context, touch_huge_page, &pages, n // HUGE_PAGE_LIMBS + 2,
-                     4 * HUGE_PAGE_LIMBS, workers)
+                     WORK_PER_HUGE_PAGE, workers)
 
 
 reset_pool()
