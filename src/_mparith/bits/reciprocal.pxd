@@ -67,8 +67,9 @@ cdef inline (limb, limb, limb) divide_3_by_2(limb u2, limb u1, limb u0, limb d1,
 
 
 cdef inline limb odd_inverse(limb x) noexcept nogil:
-    # 1 / x mod B, for an odd x. The start is right to 5 bits, and each step doubles that.
-    cdef limb y = (3 * x) ^ 2
+    # 1 / x mod B, for an odd x. The start is right to 5 bits, and each step doubles that. Squaring
+    # the error, in place of finding it anew, halves the wait.
+    cdef limb y = (3 * x) ^ 2, error = 1 - x * y
     for _ in range(4):
-        y *= 2 - x * y
+        y, error = y * (1 + error), error * error
     return y

@@ -5,8 +5,10 @@ Nothing here allocates or fails. Lengths may be 0, and z is an operand or disjoi
 from libc.stdint cimport int64_t
 from libc.string cimport memmove, memset
 
-from _mparith.bits.contract cimport is_positive, likely, require, unlikely
-from _mparith.bits.word cimport LIMB_MAX, add64, leading_zeros, limb, sub64, trailing_zeros
+from _mparith.bits.contract cimport is_positive, likely, require, stay_scalar, unlikely
+from _mparith.bits.word cimport (
+    LIMB_MAX, add64, funnel_right, leading_zeros, limb, mul64, sub64, trailing_zeros,
+)
 from _mparith.kernels cimport kernels, linear_kernels
 
 
@@ -183,3 +185,29 @@ cdef inline limb shift_right(limb *z, const limb *x, Py_ssize_t n, int count) no
         return linear_kernels.shift_right(z, x, n, count)
     copy(z, x, n)
     return 0
+
+
+# The same with no call where n is small, which also spares vector loads a stall on limbs that were
+# just stored one by one. Both need n >= 1, and z to be x or disjoint from it.
+
+cdef inline limb shift_up(limb *z, const limb *x, Py_ssize_t n, int count) noexcept nogil:
+    cdef limb spill = 0, power = <limb>1 << count, hi, lo
+    cdef Py_ssize_t i
+    if n > SHORT_PASS:
+        return shift_left(z, x, n, count)
+    for i in range(n):
+        hi, lo = mul64(x[i], power)  # both parts at once, with no count in a register
+        z[i], spill = lo | spill, hi
+        stay_scalar()
+    return spill
+
+
+cdef inline void shift_down(limb *z, const limb *x, Py_ssize_t n, int count) noexcept nogil:
+    cdef Py_ssize_t i
+    if n > SHORT_PASS:
+        shift_right(z, x, n, count)
+        return
+    for i in range(n - 1):
+        z[i] = funnel_right(x[i + 1], x[i], count)
+        stay_scalar()
+    z[n - 1] = x[n - 1] >> count

@@ -30,6 +30,7 @@ cdef enum:
     LANEWISE_CARRIES = 96  # limbs from which sums go through vector lanes
     LONG_RUN = 8  # likewise, for finding where a run of equal limbs ends
     SHORT_LOGIC = 16  # and the most for which logic is done inline
+    SHORT_PASS = 8  # and for which shifts, sums with a word and products take a short cut
 
     BARE_PRODUCT = 24  # limbs up to which a product is one kernel call, with no context
     MULLO_SPLIT = 17  # limbs from which `mullo` leaves out a corner
