@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mparith import Integer
-from tests.support import EDGES, integers, outcome, plain
+from tests.support import EDGES, B, integers, outcome, patterns, plain
 
 ARITHMETIC = [getattr(operator, name) for name in ("add", "sub", "mul", "floordiv", "mod")]
 LOGIC = [operator.and_, operator.or_, operator.xor]
@@ -49,6 +49,22 @@ def test_shifts(operation, a, count):
     check(operation, a, count)
     if count >= 0:
         assert plain(operation(Integer(a), count)) == operation(gmpy2.mpz(a), count)
+
+
+@pytest.mark.parametrize("length", [*range(1, 11), 15, 16, 17, 32, 33])
+def test_a_few_limbs_with_a_word_or_their_like(length):
+    for a in [*patterns(length), B**length // B]:
+        for b in [1, 2**30 - 1, 2**30, B - 1, a, *patterns(2), patterns(length, seed=1)[3]]:
+            for operation, sign in itertools.product(ARITHMETIC + LOGIC, (1, -1)):
+                for x, y in ((sign * a, b), (sign * a, -b), (sign * b, a)):
+                    check(operation, x, y)
+                    assert operation(x, y) == operation(gmpy2.mpz(x), y)
+        for count in (0, 1, 37, 63, 64, 65):
+            for operation in (operator.lshift, operator.rshift):
+                check(operation, a, count)
+                check(operation, -a, count)
+        for exponent in range(2, 8):
+            check(operator.pow, -a, exponent)
 
 
 def test_shifts_of_edges():

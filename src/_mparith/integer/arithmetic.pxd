@@ -5,6 +5,8 @@ from _mparith.limbs cimport compare_n
 cdef object add(Kind *kind, View x, View y)
 cdef object subtract(Kind *kind, View x, View y)
 cdef object multiply(Kind *kind, View x, View y)
+# The same, and quicker where the operands have only a few limbs.
+cdef object multiply_few(Kind *kind, View x, View y)
 cdef object floor_divide(Kind *kind, View x, View y)
 cdef object modulo(Kind *kind, View x, View y)
 cdef object divide_with_remainder(Kind *kind, View x, View y)

@@ -1,12 +1,23 @@
 cimport _mparith.limbs as natural
 from _mparith.bits.contract cimport unlikely
-from _mparith.bits.word cimport limb
+from _mparith.bits.word cimport add64, limb, sub64
 from _mparith.kernels cimport kernels
 from _mparith.limbs cimport (
     BARE_PRODUCT, BARE_QUOTIENT, FAILED, LONG_PASS, OK, Context, Status, add_1, bit_length,
     differing, divide, divide_1, divide_few, gcd, gcd_of_pairs, is_few, long_add, long_sub,
-    multiply as multiply_limbs, remainder_1, take, trimmed,
+    multiply as multiply_limbs, remainder_1, take, trimmed, try_remainder,
 )
+
+
+cdef inline object add_word(Kind *kind, View x, limb y, bint opposite):
+    # Needs |x| > y.
+    cdef Py_ssize_t i, n = length(x)
+    z = allocate(kind, n + 1)
+    cdef limb *limbs = limbs_of(z)
+    for i in range(n):
+        limbs[i], y = sub64(x.limbs[i], y, 0) if opposite else add64(x.limbs[i], y, 0)
+    limbs[n] = y
+    return finish(z, n + (y != 0), x.size < 0)
 
 
 cdef object add(Kind *kind, View x, View y):
@@ -14,6 +25,8 @@ cdef object add(Kind *kind, View x, View y):
         x, y = y, x
     cdef Py_ssize_t xn = length(x), yn = length(y)
     cdef Call call
+    if yn == 1 and 1 < xn <= natural.SHORT_PASS:
+        return add_word(kind, x, y.limbs[0], (x.size ^ y.size) < 0)
     if (x.size ^ y.size) >= 0:
         z = allocate(kind, xn + 1)
         if unlikely(xn >= LONG_PASS):
@@ -35,6 +48,22 @@ cdef object add(Kind *kind, View x, View y):
 
 cdef object subtract(Kind *kind, View x, View y):
     return add(kind, x, negated(y))
+
+
+cdef object multiply_few(Kind *kind, View x, View y):
+    if length(x) < length(y):
+        x, y = y, x
+    cdef Py_ssize_t xn = length(x), yn = length(y)
+    if xn > natural.SHORT_PASS or yn == 0 or may_exceed_limit(xn + yn):
+        return multiply(kind, x, y)
+    cdef Number *z = allocate_number(kind, xn + yn)
+    if yn == 1:
+        z.limbs[xn] = kernels.mul_1(z.limbs, x.limbs, xn, y.limbs[0])
+    elif x.limbs == y.limbs:
+        kernels.sqr(z.limbs, x.limbs, xn)
+    else:
+        kernels.mul(z.limbs, x.limbs, xn, y.limbs, yn)
+    return finish_trimmed(z, xn + yn - (z.limbs[xn + yn - 1] == 0), (x.size ^ y.size) < 0)
 
 
 cdef object multiply(Kind *kind, View x, View y):
@@ -70,6 +99,7 @@ cdef inline Status divide_down(Context *context, limb *q, Py_ssize_t qn, limb *r
     # Needs x no shorter than y.
     cdef Py_ssize_t xn = length(x), yn = length(y)
     cdef bint signs_differ = (x.size ^ y.size) < 0
+    cdef bint wanted = r != NULL
     if signs_differ and not r:
         r = take(context, yn)
         if not r:
@@ -79,7 +109,8 @@ cdef inline Status divide_down(Context *context, limb *q, Py_ssize_t qn, limb *r
     if q:
         q[qn - 1] = 0
     if signs_differ and trimmed(r, yn):
-        natural.sub_n(r, y.limbs, r, yn)
+        if wanted:
+            natural.sub_n(r, y.limbs, r, yn)
         if q:
             add_1(q, q, qn, 1)
     return OK
@@ -112,13 +143,24 @@ cdef object floor_divide(Kind *kind, View x, View y):
     return finish(q, qn, (x.size ^ y.size) < 0)
 
 
+cdef inline object finish_residue(object r, View x, View y):
+    # x % y, from |x| % y in r. Needs y > 0.
+    if x.size < 0 and trimmed(limbs_of(r), y.size):
+        natural.sub_n(limbs_of(r), y.limbs, limbs_of(r), y.size)
+    return finish(r, y.size, False)
+
+
 cdef object modulo(Kind *kind, View x, View y):
     if is_bare_quotient(x, y):
         return from_word(kind, remainder_1(x.limbs, x.size, y.limbs[0]), False)
-    if is_few(x.size, y.size):
+    if is_prepared(x, y):
         r = allocate(kind, y.size)
-        divide_few(NULL, limbs_of(r), x.limbs, x.size, y.limbs, y.size)
-        return finish(r, y.size, False)
+        if try_remainder(limbs_of(r), x.limbs, length(x), &prepared):
+            return finish_residue(r, x, y)
+    if is_few(length(x), y.size):
+        r = allocate(kind, y.size)
+        divide_few(NULL, limbs_of(r), x.limbs, length(x), y.limbs, y.size)
+        return finish_residue(r, x, y)
     if length(x) < length(y):
         return remainder_of_shorter(kind, x, y)
     cdef Py_ssize_t qn = quotient_room(x, y)

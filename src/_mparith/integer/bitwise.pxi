@@ -36,6 +36,14 @@ cdef object shift_right(Kind *kind, View x, View count):
     return shift_right_by(kind, x, shift_count(count))
 
 
+cdef inline object shift_left_few(Kind *kind, View x, int bits):
+    # Needs a length from 2 to LONG_PASS, and bits < 64.
+    cdef Py_ssize_t n = length(x)
+    cdef Number *z = allocate_number(kind, n + 1)
+    z.limbs[n] = natural.shift_up(z.limbs, x.limbs, n, bits)
+    return finish_trimmed(z, n + (z.limbs[n] != 0), x.size < 0)
+
+
 cdef object shift_left_by(Kind *kind, View x, int64_t bits):
     cdef Py_ssize_t n = length(x), whole = bits >> 6
     if n == 0:
@@ -49,7 +57,7 @@ cdef object shift_left_by(Kind *kind, View x, int64_t bits):
         end(&call, long_shift_left(begin(&call), limbs_of(z) + whole, x.limbs, n, bits & 63))
     else:
         clear(limbs_of(z), whole)
-        limbs_of(z)[whole + n] = natural.shift_left(limbs_of(z) + whole, x.limbs, n, bits & 63)
+        limbs_of(z)[whole + n] = natural.shift_up(limbs_of(z) + whole, x.limbs, n, bits & 63)
     return finish(z, whole + n + 1, x.size < 0)
 
 
@@ -63,7 +71,7 @@ cdef object shift_right_by(Kind *kind, View x, int64_t bits):
     if unlikely(n >= LONG_PASS):
         end(&call, long_shift_right(begin(&call), limbs, x.limbs + (bits >> 6), n, bits & 63))
     else:
-        natural.shift_right(limbs, x.limbs + (bits >> 6), n, bits & 63)
+        natural.shift_down(limbs, x.limbs + (bits >> 6), n, bits & 63)
     if x.size < 0 and low_zero_bits(x.limbs, length(x)) < bits:
         limbs[n] = add_1(limbs, limbs, n, 1)
         n += 1
@@ -130,8 +138,7 @@ cdef inline object combine_any(Logic logic, Kind *kind, View x, View y):
     cdef Py_ssize_t i = 0, stop, yn = length(y)
     # Beyond y, its sign either hides x's limbs or lets them through to the magnitude unchanged.
     cdef Py_ssize_t n = length(x) if apply_logic(logic, ~x_sign, y_sign) != z_sign else yn
-    cdef Py_ssize_t x_turn = turning_point(View(x.limbs, max(x.size, -n)))
-    cdef Py_ssize_t y_turn = turning_point(y)
+    cdef Py_ssize_t x_turn, y_turn
     result = allocate(kind, n + 1)
     cdef limb *z = limbs_of(result)
     if yn and x.limbs[0] and y.limbs[0]:  # as a rule, all turning is done in the lowest limb
@@ -139,6 +146,8 @@ cdef inline object combine_any(Logic logic, Kind *kind, View x, View y):
         z[0] ^= z_sign
         apply_each(logic, z + 1, x.limbs + 1, y.limbs + 1, yn - 1, Masks(x_sign, y_sign, z_sign))
         i = yn
+    if i < n:
+        x_turn, y_turn = turning_point(View(x.limbs, max(x.size, -n))), turning_point(y)
     while i < n:
         stop = yn if i < yn else n
         stop = min(stop, x_turn if x_turn >= i else n, y_turn if y_turn >= i else n)
@@ -153,8 +162,10 @@ cdef inline object combine_any(Logic logic, Kind *kind, View x, View y):
         else:
             copy_bytes(z + i, x.limbs + i, (stop - i) * sizeof(limb))
         i = stop
-    z[n] = add_1(z, z, n, z_sign & 1)
-    return finish(result, n + 1, z_sign != 0)
+    if not z_sign:
+        return finish(result, n, False)
+    z[n] = add_1(z, z, n, 1)
+    return finish(result, n + 1, True)
 
 
 cdef object bit_and(Kind *kind, View x, View y):

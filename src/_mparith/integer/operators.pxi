@@ -9,6 +9,7 @@ from cpython.long cimport PyLong_CheckExact, PyLong_FromLongLong
 from cpython.object cimport Py_EQ, Py_GE, Py_GT, Py_LE, Py_LT, Py_NE, PyObject_RichCompare
 from libc.math cimport isnan
 
+cimport _mparith.limbs as natural
 from _mparith.bits.contract cimport likely, unlikely
 from _mparith.bits.word cimport limb
 from _mparith.python.ints cimport int_digits, int_length, int_negative
@@ -57,10 +58,25 @@ cdef object mixed(object a, object b, Operation operation, str name):
     return (divmod if name == "divmod" else getattr(operator, name))(a, b)
 
 
+cdef inline bint is_one_digit(object x) noexcept:
+    # An int like most of the constants in a program.
+    return PyLong_CheckExact(x) and int_length(x) == 1
+
+
+cdef inline View digit_view(object x, limb *digit) noexcept:
+    digit[0] = int_digits(x)[0]
+    return View(digit, -1 if int_negative(x) else 1)
+
+
 cdef inline object general(object a, object b, Operation operation, str name):
     # `name` is the operator's, for numbers of other types: they get what an int would give them.
+    cdef limb digit
     if likely(type_of(a) == type_of(b) and is_exact(a)):
         return operation(type_of(a), view_of(a), view_of(b))
+    if is_one_digit(b) and is_exact(a):
+        return operation(type_of(a), view_of(a), digit_view(b, &digit))
+    if is_one_digit(a) and is_exact(b):
+        return operation(type_of(b), digit_view(a, &digit), view_of(b))
     return mixed(a, b, operation, name)
 
 
@@ -85,7 +101,7 @@ cdef object multiply_slot(object a, object b):
     cdef Kind *kind = read_smalls(a, b, &x, &y)
     if likely(kind != NULL):
         return multiply_small(kind, x, y)
-    return general(a, b, multiply, "mul")
+    return general(a, b, multiply_few, "mul")
 
 
 cdef object floor_divide_slot(object a, object b):
@@ -135,6 +151,8 @@ cdef object shift_left_slot(object a, object b):
         return mixed(a, b, shift_left, "lshift")
     if read_small(a, &x) and bits < 64:
         return shift_left_small(type_of(a), x, bits)
+    if bits < 64 and length(view_of(a)) <= natural.FEW_LIMBS:
+        return shift_left_few(type_of(a), view_of(a), bits)
     return shift_left_by(type_of(a), view_of(a), bits)
 
 
@@ -230,11 +248,18 @@ cdef int bool_slot(object a) noexcept:
     return number_of(a).size != 0
 
 
+cdef Py_hash_t find_hash(object a) except -1:
+    number_of(a).hash = hash_of(view_of(a))
+    return number_of(a).hash
+
+
+# A call through this is never inlined, so a hash that is known costs no saving of registers.
+cdef Py_hash_t (*first_hash)(object) except -1
+first_hash = find_hash
+
+
 cdef Py_hash_t hash_slot(object a) except -1:
-    cdef Number *x = number_of(a)
-    if unlikely(x.hash == -1):
-        x.hash = hash_of(view_of(a))
-    return x.hash
+    return number_of(a).hash if likely(number_of(a).hash != -1) else first_hash(a)
 
 
 cdef inline object verdict(int order, int relation):

@@ -4,13 +4,28 @@ from libc.stdint cimport int64_t
 cimport _mparith.limbs as natural
 from _mparith.bits.pair cimport scale_pair
 from _mparith.bits.word cimport limb, word_bits
+from _mparith.kernels cimport kernels
 from _mparith.limbs cimport (
-    FAILED, OK, Context, Status, bit_length, gcd, powmod, sub_n, take, trimmed,
+    FAILED, OK, STACKED_POWER, Context, Status, bit_length, gcd, powmod, sub_n, take, trimmed,
 )
 
 
 cdef inline bint is_unit(View x) noexcept nogil:
     return length(x) == 1 and x.limbs[0] == 1
+
+
+cdef inline object power_on_stack(Kind *kind, View x, limb exponent):
+    # Products alternate between the result and the stack, so that the last lands in the result.
+    cdef limb spare[STACKED_POWER]
+    cdef Py_ssize_t n = length(x), size = 2 * n
+    z = allocate(kind, n * exponent)
+    cdef limb *value = &spare[0] if exponent & 1 else limbs_of(z)
+    cdef limb *target = limbs_of(z) if exponent & 1 else &spare[0]
+    kernels.sqr(value, x.limbs, n)
+    for _ in range(exponent - 2):
+        kernels.mul(target, value, size, x.limbs, n)
+        value, target, size = target, value, size + n
+    return finish(z, size, x.size < 0 and exponent & 1 != 0)
 
 
 cdef object short_power(Kind *kind, View x, limb exponent):
@@ -22,6 +37,8 @@ cdef object short_power(Kind *kind, View x, limb exponent):
         for _ in range(exponent - 1):
             hi, lo = scale_pair(hi, lo, x.limbs[0])
         return from_limbs(kind, 0, hi, lo, x.size < 0 and exponent & 1 != 0)
+    if exponent <= 5 and length(x) * exponent <= STACKED_POWER:
+        return power_on_stack(kind, x, exponent)
     for bit in range(word_bits(exponent) - 2, -1, -1):
         z = multiply(kind, partial, partial)
         if exponent >> bit & 1:

@@ -3,7 +3,7 @@ from cpython.long cimport PyLong_FromLongLong, PyLong_FromUnsignedLongLong
 from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport word_bits
-from _mparith.limbs cimport bit_length, trimmed
+from _mparith.limbs cimport bit_length
 from _mparith.python cimport pace
 from _mparith.python.ints cimport (
     IntDraft, discard_int, finish_int, int_digits, int_length, int_negative, start_int,
@@ -50,6 +50,11 @@ cdef inline void unpack(uint32_t *digits, int count, const limb *x, Py_ssize_t n
 
 cdef inline Py_ssize_t room_for(object x) noexcept:
     return (DIGIT_BITS * (int_length(x) + 1) + 63) >> 6
+
+
+cdef inline int64_t int_bits(object x) noexcept:
+    # Needs x != 0.
+    return DIGIT_BITS * (int_length(x) - 1) + word_bits(int_digits(x)[int_length(x) - 1])
 
 
 cdef Py_ssize_t pack_int(limb *z, object x) except -1:
@@ -100,8 +105,7 @@ cdef object from_int(Kind *kind, object x):
     cdef Small small
     if read_small_int(x, &small):
         return from_limbs(kind, 0, small.hi, small.lo, small.negative)
-    cdef Py_ssize_t top = int_length(x) - 1
-    require_bits(DIGIT_BITS * top + word_bits(int_digits(x)[top]))
+    require_bits(int_bits(x))
     z = allocate(kind, room_for(x))
     return finish(z, pack_int(limbs_of(z), x), int_negative(x))
 
@@ -109,7 +113,12 @@ cdef object from_int(Kind *kind, object x):
 cdef object read_long_int(object x, Operand *operand):
     cdef Py_ssize_t n
     if room_for(x) <= OPERAND_LIMBS:
-        n = trimmed(operand.limbs, pack_int(operand.limbs, x))
+        if int_length(x) < BLOCK_DIGITS:
+            pack(operand.limbs, int_digits(x), int_length(x))
+        else:
+            pack_int(operand.limbs, x)
+        # From the top digit, so that the length need not wait for the limbs.
+        n = (int_bits(x) + 63) >> 6
         operand.view = View(&operand.limbs[0], -n if int_negative(x) else n)
         return None
     z = allocate(integer_kind, room_for(x))

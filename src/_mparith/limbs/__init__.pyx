@@ -33,6 +33,7 @@ include "div/short.pxi"
 include "div/long.pxi"
 include "div/newton.pxi"
 include "div/dispatch.pxi"
+include "div/repeated.pxi"
 include "div/remove.pxi"
 include "div/product_tree.pxi"
 

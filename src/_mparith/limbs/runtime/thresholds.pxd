@@ -35,11 +35,14 @@ cdef enum:
     BARE_PRODUCT = 24  # limbs up to which a product is one kernel call, with no context
     MULLO_SPLIT = 17  # limbs from which `mullo` leaves out a corner
     LOPSIDED_PRODUCT = 4  # the ratio of lengths from which a cached transform does not pay
+    STACKED_POWER = 12  # limbs up to which a low power is a row of kernel calls
     WORDS_IN_A_ROW = 12  # factors up to which a tree costs more in calls than it saves
 
     BARE_QUOTIENT = 1000  # limbs up to which division by a word needs no context
     FEWEST_TO_FOLD = 5  # limbs, for a remainder by a word
     HENSEL_LIMBS = 24  # up to which exact division by a word goes from below
+    REPEATED_LIMBS = 8  # the most in a modulus that is worth preparing,
+    USES_TO_PREPARE = 16  # once it has had this many uses in a row
     FEW_LIMBS = 32  # up to here, shifting the dividend costs more than a faster loop saves
     LOPSIDED_QUOTIENT = 3  # a divisor this many quotients long matters only at its top
     MANY_USES = 4  # of an inverse, in quotients as long as the divisor
