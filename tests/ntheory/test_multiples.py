@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mparith import Integer, SizeLimitError, config, divexact, lcm, remove
-from tests.support import EDGES, integers, outcome, patterns, plain
+from tests.support import EDGES, B, integers, outcome, patterns, plain
 
 
 @given(st.lists(integers, max_size=6), integers)
@@ -74,3 +74,28 @@ def test_bad_arguments():
     for function in (lcm, divexact, remove, lambda *xs: lcm(0, *xs)):
         with pytest.raises(TypeError):
             function(4, 2.0)
+
+
+def check_near_multiples(q, d):
+    x = q * d
+    assert plain(divexact(x, d)) == q == gmpy2.divexact(x, d)
+    top = 1 << x.bit_length() - 1
+    for wrong in (x + 1, x - 1, x ^ top, x + 2 * top, x + (d & -d), x + B * q, x + d // 2):
+        check_division(wrong, d)
+
+
+def test_divexact_at_every_small_shape():
+    for dn in range(1, 33):
+        for qn in {1, 2, 3, 4, 11, 12, 13, dn // 2 + 1, dn, dn + 1, 2 * dn + 3}:
+            for q, d in zip(patterns(qn), patterns(dn, 1)[::-1], strict=True):
+                for divisor in (d, d | 1, (d | 1) << 63, d >> 40 << 1 or 2):
+                    check_near_multiples(q, divisor)
+
+
+def test_divexact_where_it_stops_working_from_below():
+    shapes = [(n, m) for n in range(38, 43) for m in (n, 400)]
+    shapes += [(n, m) for n in range(996, 1002) for m in (1, 5)]
+    for n, m in shapes:
+        for a, b in zip(patterns(n), patterns(m, 1), strict=True):
+            check_near_multiples(a, b)
+            check_near_multiples(b, a)

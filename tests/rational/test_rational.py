@@ -66,6 +66,20 @@ def test_operators_at_the_edges_of_a_word():
         check_operators(x, y)
 
 
+@pytest.mark.parametrize("length", [1, 2, 3, 8, 9, 12, 13, 23, 24, 32, 33, 36, 37])
+def test_parts_either_side_of_those_kept_on_the_stack(length):
+    tops, bottoms = support.patterns(length), support.patterns(length, seed=1)[::-1]
+    for shared in (1, 6, B // 2, B - 1, B + 1, 3 * B**2):
+        for a, b in zip(tops, bottoms, strict=True):
+            x = Fraction(a, b * shared)
+            assert plain(Rational(a * shared, -b * shared)) == Fraction(-a, b)
+            for y in (Fraction(-b, a * shared), Fraction(shared, 35), Fraction(5, shared), 1 - x):
+                for operation in (operator.add, operator.sub, operator.mul, operator.truediv):
+                    if y:
+                        ours = plain(operation(Rational(x), Rational(y)))
+                        assert ours == operation(x, y) == operation(gmpy2.mpq(x), gmpy2.mpq(y))
+
+
 @given(fractions, st.integers(0, 300), st.sampled_from([1, -1]))
 def test_close_values_are_ordered(x, bits, sign):
     y = x * (1 + Fraction(sign, 2**bits + 2))

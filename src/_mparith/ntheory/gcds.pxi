@@ -7,11 +7,12 @@ from _mparith.bits.pair cimport add_pair, sub_pair
 from _mparith.bits.word cimport div64, limb, mul64
 from _mparith.integer cimport (
     Call, Operand, allocate, as_integer, begin, end, finish, from_limbs, from_view, from_word,
-    integer_kind, length, limbs_of, magnitude, read_index, view_of,
+    integer_kind, is_exact, length, limbs_of, magnitude, read_index, view_of,
 )
 from _mparith.limbs cimport (
-    FAILED, OK, Context, Status, add, clear, divide, low_zero_bits, low_zero_limbs,
-    multiply as multiply_limbs, polled_clear, remove_factor, sub, take, trimmed,
+    BARE_QUOTIENT, FAILED, OK, Context, Status, add, clear, divide, divide_exactly,
+    divide_exactly_1, divide_one_block, is_one_block, low_zero_bits, multiply as multiply_limbs,
+    remove_factor, sub, take, trimmed,
 )
 from _mparith.python cimport copy_bytes, pace_objects
 
@@ -93,7 +94,7 @@ cdef object lcm_of(View a, View b):
         return from_word(integer_kind, 0, False)
     cdef limb hi, lo
     if a.size == 1:
-        lo = natural.gcd_of_pairs(0, a.limbs[0], 0, b.limbs[0])[1]
+        lo = natural.word_gcd(a.limbs[0], b.limbs[0])
         hi, lo = mul64(a.limbs[0], b.limbs[0] // lo)
         return from_limbs(integer_kind, 0, hi, lo, False)
     g = arithmetic.gcd_of(a, b)
@@ -128,17 +129,22 @@ def lcm(a: SupportsIndex = 1, b: SupportsIndex = 1, /, *more: SupportsIndex) -> 
     return lcm_of(x.view, y.view)
 
 
-cdef inline Status divide_checking(Context *context, limb *q, bint *exact, View x,
-                                   View d) noexcept nogil:
-    # Low zeros beyond those that d can take pass straight to an exact quotient.
-    cdef Py_ssize_t zeros = low_zero_limbs(x.limbs, x.size) - low_zero_limbs(d.limbs, d.size) - 1
-    zeros = max(min(zeros, x.size - d.size), 0)
-    cdef limb *r = take(context, d.size)
-    if (not r or polled_clear(context, q, zeros)
-            or divide(context, q + zeros, r, x.limbs + zeros, x.size - zeros, d.limbs, d.size)):
-        return FAILED
-    exact[0] = trimmed(r, d.size) == 0
-    return OK
+cdef object exact_quotient(View x, View d):
+    cdef Py_ssize_t xn = length(x), dn = length(d), n = max(xn - dn + 1, 0)
+    if dn == 0:
+        raise ZeroDivisionError("division by zero")
+    cdef bint exact = xn == 0
+    cdef Call call
+    q = allocate(integer_kind, n)
+    if dn == 1 and 0 < xn <= BARE_QUOTIENT:
+        exact = divide_exactly_1(limbs_of(q), x.limbs, xn, d.limbs[0])
+    elif is_one_block(x.limbs, xn, d.limbs, dn):
+        exact = divide_one_block(limbs_of(q), x.limbs, xn, d.limbs, dn)
+    elif n:
+        end(&call, divide_exactly(begin(&call), limbs_of(q), &exact, x.limbs, xn, d.limbs, dn))
+    if not exact:
+        raise ValueError("the division is not exact")
+    return finish(q, n, (x.size ^ d.size) < 0)
 
 
 def divexact(x: SupportsIndex, d: SupportsIndex, /) -> Integer:
@@ -147,23 +153,11 @@ def divexact(x: SupportsIndex, d: SupportsIndex, /) -> Integer:
     >>> divexact(10**20, -5**20)
     Integer(-1048576)
     """
+    if is_exact(x) and is_exact(d):
+        return exact_quotient(view_of(x), view_of(d))
     cdef Operand dividend, divisor
     _keep_x, _keep_d = read_index(x, &dividend), read_index(d, &divisor)
-    cdef View a = magnitude(dividend.view), b = magnitude(divisor.view)
-    if b.size == 0:
-        raise ZeroDivisionError("division by zero")
-    cdef bint negative = (dividend.view.size ^ divisor.view.size) < 0
-    if a.size == 1 and b.size == 1 and a.limbs[0] % b.limbs[0] == 0:
-        return from_word(integer_kind, a.limbs[0] // b.limbs[0], negative)
-    cdef Py_ssize_t n = max(a.size - b.size + 1, 0)
-    cdef bint exact = a.size == 0
-    cdef Call call
-    q = allocate(integer_kind, n)
-    if n:
-        end(&call, divide_checking(begin(&call), limbs_of(q), &exact, a, b))
-    if not exact:
-        raise ValueError("the division is not exact")
-    return finish(q, n, negative)
+    return exact_quotient(dividend.view, divisor.view)
 
 
 def remove(x: SupportsIndex, f: SupportsIndex, /) -> tuple[Integer, int]:

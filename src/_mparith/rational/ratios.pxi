@@ -1,5 +1,6 @@
 """Common factors are cancelled before multiplying, so that each gcd has operands of the size of a
-part and not of a product (Knuth, TAOCP 4.5.1). Parts of one limb stay in registers.
+part and not of a product (Knuth, TAOCP 4.5.1). Parts of one limb stay in registers, and other
+short values that are not part of the result stay on the stack.
 """
 from cpython.mem cimport PyObject_Free, PyObject_Malloc
 from cpython.ref cimport Py_INCREF, Py_XDECREF
@@ -10,16 +11,16 @@ from _mparith.bits.contract cimport likely
 from _mparith.bits.pair cimport add_pair, pair_below, sub_pair
 from _mparith.bits.word cimport div64, funnel_left, limb, mul64, rem64, trailing_zeros
 from _mparith.integer cimport (
-    Call, Small, add, add_small, allocate, begin, compare, end, finish, floor_divide, from_limbs,
-    from_view, from_word, gcd_of, hash_of, integer_kind, length, limbs_of, magnitude, multiply,
-    negated, number_of, power, true_divide, view_of,
+    OPERAND_LIMBS, Call, Operand, Small, add, add_small, allocate, begin, compare, end, finish,
+    floor_divide, from_limbs, from_view, from_word, gcd_of, hash_of, integer_kind, length, limbs_of,
+    magnitude, multiply_few, negated, number_of, power, true_divide, view_of,
 )
 from _mparith.kernels cimport kernels
 from _mparith.kernels.table cimport WordMatrix
 from _mparith.limbs cimport (
-    FAILED, HENSEL_LIMBS, OK, Context, Status, add_1, bit_length, bits_at, clear,
-    compare as compare_limbs, divide_1, divide_from_below, finish_words, gcd_of_pairs,
-    multiply as multiply_limbs, negate, remainder_1, shift_right, sub_1, take, trimmed,
+    BARE_PRODUCT, FAILED, OK, Context, Status, add_1, bit_length, bits_at, cancel_with_word, clear,
+    compare as compare_limbs, divide_exactly_1, finish_words, gcd_of_pairs, gcd_with_word,
+    multiply as multiply_limbs, negate, sub_1, take, trimmed, word_gcd,
 )
 from _mparith.python.types cimport POOLING, PyObject_Init, revive, steal
 
@@ -74,13 +75,6 @@ cdef inline limb word_of(View x) noexcept:
     return x.limbs[0] if x.size else 0
 
 
-cdef inline limb word_gcd(limb a, limb b) noexcept:
-    # Needs b != 0.
-    if a == 1 or b == 1:
-        return 1
-    return gcd_of_pairs(0, a, 0, b)[1] if a else b
-
-
 cdef inline limb over(limb a, limb g) noexcept:
     return div64(0, a, g)[0]
 
@@ -95,85 +89,91 @@ cdef inline bint is_long_by_word(View x, View y) noexcept:
     return length(y) == 1 and 0 < length(x) <= UNPOLLED
 
 
-cdef inline limb gcd_with_word(View x, limb y) noexcept:
-    cdef int twos = trailing_zeros(x.limbs[0] | y)
-    y >>= trailing_zeros(y)
-    if y == 1 or length(x) == 1:
-        return word_gcd(x.limbs[0], y) << twos
-    if length(x) <= HENSEL_LIMBS:
-        return word_gcd(divide_from_below(NULL, x.limbs, length(x), y), y) << twos
-    return word_gcd(remainder_1(x.limbs, length(x), y), y) << twos
+cdef inline View signed_view(const limb *limbs, Py_ssize_t n, bint negative) noexcept:
+    # Needs a number of n or n - 1 limbs.
+    n -= limbs[n - 1] == 0
+    return View(limbs, -n if negative else n)
 
 
-cdef inline void divide_by_word(limb *q, View x, limb factor) noexcept:
-    cdef int twos = trailing_zeros(factor)
-    if factor >> twos == 1:
-        shift_right(q, x.limbs, length(x), twos)
-    elif length(x) <= HENSEL_LIMBS:
-        divide_from_below(q, x.limbs, length(x), factor >> twos)
-        shift_right(q, q, length(x), twos)
-    else:
-        divide_1(q, x.limbs, length(x), factor)
+cdef inline View divided(limb *q, View x, limb factor) noexcept:
+    # x over a factor of it: in q, or x itself.
+    if factor == 1:
+        return x
+    divide_exactly_1(q, x.limbs, length(x), factor)
+    return signed_view(q, length(x), x.size < 0)
 
 
-cdef object common_factor(View x, View y):
+# Each of these leaves its result in an operand: in the operand's own limbs if it is short, and
+# then returns None; or else in the Integer that it returns.
+
+cdef inline object common_factor(Operand *g, View x, View y):
     if is_long_by_word(y, x):
         x, y = y, x
     if is_long_by_word(x, y):
-        return from_word(integer_kind, gcd_with_word(x, y.limbs[0]), False)
-    return gcd_of(x, y)
-
-
-cdef object cancel(Kind *kind, View *x, View g):
-    # Divide x by its factor g. The new view is valid for as long as the result is.
-    if is_one(g):
-        return None
-    if g.size == 1 and length(x[0]) == 1:
-        quotient = from_word(kind, over(x.limbs[0], g.limbs[0]), x.size < 0)
-    elif is_long_by_word(x[0], g):
-        quotient = allocate(kind, length(x[0]))
-        divide_by_word(limbs_of(quotient), x[0], g.limbs[0])
-        quotient = finish(quotient, length(x[0]), x.size < 0)
+        g.limbs[0] = gcd_with_word(x.limbs, length(x), y.limbs[0])
+        g.view = View(&g.limbs[0], 1)
+    elif length(x) == length(y) == 2:
+        g.limbs[1], g.limbs[0] = gcd_of_pairs(x.limbs[1], x.limbs[0], y.limbs[1], y.limbs[0])
+        g.view = signed_view(g.limbs, 2, False)
     else:
-        quotient = floor_divide(kind, magnitude(x[0]), g)
-        if x.size < 0:
+        result = gcd_of(x, y)
+        g.view = view_of(result)
+        return result
+    return None
+
+
+cdef object cancel(Kind *kind, Operand *x, View g):
+    # Divide x by its factor g.
+    cdef Py_ssize_t n = length(x.view)
+    if g.size == 1 and 0 < n <= OPERAND_LIMBS:
+        x.view = divided(x.limbs, x.view, g.limbs[0])
+        return None
+    if is_long_by_word(x.view, g):
+        quotient = allocate(kind, n)
+        divide_exactly_1(limbs_of(quotient), x.view.limbs, n, g.limbs[0])
+        quotient = finish(quotient, n, x.view.size < 0)
+    else:
+        quotient = floor_divide(kind, magnitude(x.view), g)
+        if x.view.size < 0:
             number_of(quotient).size = -number_of(quotient).size
-    x[0] = view_of(quotient)
+    x.view = view_of(quotient)
     return quotient
 
 
-cdef object cancel_both(Kind *kind, View *x, View *y):
-    # Divide x and y by their gcd, likewise. Needs y > 0.
-    if is_one(magnitude(x[0])) or is_one(y[0]):
-        return None
-    g = common_factor(x[0], y[0])
-    if is_one(view_of(g)):
-        return None
-    return cancel(kind, x, view_of(g)), cancel(kind, y, view_of(g))
-
-
-cdef object product(Kind *kind, View x, View y):
-    if length(x) < length(y):
+cdef inline object scale(Kind *kind, Operand *z, View x, View y):
+    # z = x * y.
+    if length(x) < length(y) or is_one(x):
         x, y = y, x
-    if not is_long_by_word(x, y):
-        return multiply(kind, x, y)
     if is_one(y):
-        return from_view(kind, x)
-    z = allocate(kind, length(x) + 1)
-    limbs_of(z)[length(x)] = kernels.mul_1(limbs_of(z), x.limbs, length(x), y.limbs[0])
-    return finish(z, length(x) + 1, (x.size ^ y.size) < 0)
+        z.view = x
+    elif 0 < length(y) <= length(x) and length(x) + length(y) <= BARE_PRODUCT:
+        kernels.mul(z.limbs, x.limbs, length(x), y.limbs, length(y))
+        z.view = signed_view(z.limbs, length(x) + length(y), (x.size ^ y.size) < 0)
+    else:
+        result = product(kind, x, y)
+        z.view = view_of(result)
+        return result
+    return None
 
 
-cdef inline object scale(Kind *kind, View *x, View y):
-    # Multiply x by y, in the manner of `cancel`.
-    if is_one(y):
+cdef object cancel_both(Kind *kind, Operand *x, Operand *y):
+    # Divide x and y by their gcd. Returns what `cancel` did, unless that is all None. Needs y > 0.
+    cdef Operand g
+    if is_one(magnitude(x.view)) or is_one(y.view):
         return None
-    if is_one(x[0]):
-        x[0] = y
+    _keep_g = common_factor(&g, x.view, y.view)
+    if is_one(g.view):
         return None
-    result = product(kind, x[0], y)
-    x[0] = view_of(result)
-    return result
+    first, second = cancel(kind, x, g.view), cancel(kind, y, g.view)
+    return None if first is None and second is None else (first, second)
+
+
+cdef inline object as_part(Kind *kind, object made, View x):
+    return from_view(kind, x) if made is None else made
+
+
+cdef inline object product(Kind *kind, View x, View y):
+    return from_view(kind, x) if is_one(y) else multiply_few(kind, x, y)
 
 
 cdef object reduced(Family *family, View top, View bottom):
@@ -189,8 +189,10 @@ cdef object reduced(Family *family, View top, View bottom):
         g = word_gcd(word_of(top), bottom.limbs[0])
         return assemble(family, from_word(kind, over(word_of(top), g), top.size < 0),
                         from_word(kind, over(bottom.limbs[0], g), False))
-    parts = cancel_both(kind, &top, &bottom) or (from_view(kind, top), from_view(kind, bottom))
-    return assemble(family, (<tuple>parts)[0], (<tuple>parts)[1])
+    cdef Operand x, y
+    x.view, y.view = top, bottom
+    cdef tuple made = <tuple>cancel_both(kind, &x, &y) or (None, None)
+    return assemble(family, as_part(kind, made[0], x.view), as_part(kind, made[1], y.view))
 
 
 cdef inline View scaled_word(limb *z, limb word, int twos) noexcept:
@@ -278,29 +280,66 @@ cdef inline object cross_sum(Kind *kind, View a, limb d, View b, View c):
     return finish(total, n, negative)
 
 
+cdef inline bint has_words_and_more(Ratio *x, Ratio *y) noexcept:
+    return is_long_by_word(x.top, y.top) and is_long_by_word(x.bottom, y.bottom)
+
+
+cdef inline limb cancel_into(object z, View *x, limb y) noexcept:
+    # Returns the gcd of x and y, and divides x by it, using the fresh z.
+    cdef limb g = cancel_with_word(limbs_of(z), x.limbs, length(x[0]), y)
+    if g != 1:
+        x[0] = signed_view(limbs_of(z), length(x[0]), x.size < 0)
+    return g
+
+
+cdef inline object times_word(object z, View x, limb y, bint negative):
+    # |x| * y, in a fresh z with room for one more limb, where x may already lie.
+    limbs_of(z)[length(x)] = kernels.mul_1(limbs_of(z), x.limbs, length(x), y)
+    return finish(z, length(x) + 1, negative)
+
+
+cdef object add_to_longer(Family *family, Ratio *x, Ratio *y):
+    # Needs `has_words_and_more`, and x != -y.
+    cdef View b = x.bottom, top
+    bottom = allocate(family.integer, b.size + 1)
+    cdef limb d = y.bottom.limbs[0], g = cancel_into(bottom, &b, d)
+    total = cross_sum(family.integer, x.top, over(d, g), b, y.top)
+    if g != 1:
+        top = view_of(total)
+        g = gcd_with_word(top.limbs, length(top), g)
+        divided(limbs_of(total), top, g)
+        total, d = finish(total, length(top), top.size < 0), over(d, g)
+    return assemble(family, total, times_word(bottom, b, d, False))
+
+
 cdef object add_ratios(Family *family, Ratio *x, Ratio *y):
     if likely(in_words(x, y)):
         return add_words(family, x, y)
     cdef Kind *kind = family.integer
     if is_one(x.bottom) or x.bottom.size < y.bottom.size:
         x, y = y, x
-    cdef View a = x.top, b = x.bottom, c = y.top, d = y.bottom, top
-    if is_one(d):
-        _keep_c = scale(kind, &c, b)
-        return assemble(family, add(kind, a, c), from_view(kind, b))
-    g = common_factor(b, d)
-    if is_one(view_of(g)) and is_long_by_word(b, d) and is_long_by_word(a, c):
-        return assemble(family, cross_sum(kind, a, d.limbs[0], b, c), product(kind, b, d))
-    _keep_b, _keep_d = cancel(kind, &b, view_of(g)), cancel(kind, &d, view_of(g))
-    _keep_a, _keep_c = scale(kind, &a, d), scale(kind, &c, b)
-    total = add(kind, a, c)
-    d = y.bottom
-    if not is_one(view_of(g)):
+    cdef Operand g, b, d, left, right
+    if is_one(y.bottom):
+        _keep_right = scale(kind, &right, y.top, x.bottom)
+        return assemble(family, add(kind, x.top, right.view), from_view(kind, x.bottom))
+    if has_words_and_more(x, y):
+        return add_to_longer(family, x, y)
+    b.view, d.view = x.bottom, y.bottom
+    _keep_g = common_factor(&g, b.view, d.view)
+    if not is_one(g.view):
+        _keep_b, _keep_d = cancel(kind, &b, g.view), cancel(kind, &d, g.view)
+    _keep_left = scale(kind, &left, x.top, d.view)
+    _keep_right = scale(kind, &right, y.top, b.view)
+    total = add(kind, left.view, right.view)
+    d.view = y.bottom
+    if not is_one(g.view):
         # Only a factor of g can still divide both parts.
-        g, top = common_factor(view_of(total), view_of(g)), view_of(total)
-        if not is_one(view_of(g)):
-            total, _keep_d = cancel(kind, &top, view_of(g)), cancel(kind, &d, view_of(g))
-    return assemble(family, total, product(kind, b, d))
+        left.view = view_of(total)
+        _keep_right = common_factor(&right, left.view, g.view)
+        if not is_one(right.view):
+            made, _keep_d = cancel(kind, &left, right.view), cancel(kind, &d, right.view)
+            total = as_part(kind, made, left.view)
+    return assemble(family, total, product(kind, b.view, d.view))
 
 
 cdef object subtract_ratios(Family *family, Ratio *x, Ratio *y):
@@ -317,14 +356,30 @@ cdef inline object multiply_words(Family *family, Ratio *x, Ratio *y):
                     word_product(family.integer, b, d, False))
 
 
+cdef object multiply_longer(Family *family, Ratio *x, Ratio *y):
+    # Needs `has_words_and_more`.
+    cdef View a = x.top, b = x.bottom
+    top, bottom = allocate(family.integer, length(a) + 1), allocate(family.integer, b.size + 1)
+    cdef limb c = y.top.limbs[0], d = y.bottom.limbs[0]
+    cdef limb g = cancel_into(top, &a, d), h = cancel_into(bottom, &b, c)
+    return assemble(family, times_word(top, a, over(c, h), (x.top.size ^ y.top.size) < 0),
+                    times_word(bottom, b, over(d, g), False))
+
+
 cdef object multiply_ratios(Family *family, Ratio *x, Ratio *y):
     cdef Kind *kind = family.integer
-    cdef View a = x.top, b = x.bottom, c = y.top, d = y.bottom
-    if likely(a.limbs != c.limbs or b.limbs != d.limbs):  # A square has nothing to cancel.
-        if likely(in_words(x, y)):
-            return multiply_words(family, x, y)
-        _keep_ad, _keep_cb = cancel_both(kind, &a, &d), cancel_both(kind, &c, &b)
-    return assemble(family, product(kind, a, c), product(kind, b, d))
+    if x.top.limbs == y.top.limbs and x.bottom.limbs == y.bottom.limbs:  # nothing to cancel
+        return assemble(family, product(kind, x.top, y.top), product(kind, x.bottom, y.bottom))
+    if likely(in_words(x, y)):
+        return multiply_words(family, x, y)
+    if has_words_and_more(y, x):
+        x, y = y, x
+    if has_words_and_more(x, y):
+        return multiply_longer(family, x, y)
+    cdef Operand a, b, c, d
+    a.view, b.view, c.view, d.view = x.top, x.bottom, y.top, y.bottom
+    _keep_ad, _keep_cb = cancel_both(kind, &a, &d), cancel_both(kind, &c, &b)
+    return assemble(family, product(kind, a.view, c.view), product(kind, b.view, d.view))
 
 
 cdef object divide_ratios(Family *family, Ratio *x, Ratio *y):

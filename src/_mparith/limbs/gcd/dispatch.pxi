@@ -7,59 +7,13 @@ own cofactor is the nearest.
 from libc.stdint cimport int64_t
 
 from _mparith.bits.contract cimport is_positive, require, unlikely
-from _mparith.bits.pair cimport pair_below
-from _mparith.bits.word cimport funnel_left, funnel_right, rem64, trailing_zeros
 from _mparith.kernels.table cimport WordMatrix
-
-
-cdef inline limb odd_gcd(limb a, limb b) noexcept nogil:
-    # Stein's binary algorithm. Needs both odd.
-    require(a & b & 1)
-    cdef int twos
-    while a != b:
-        twos = trailing_zeros(a - b)  # either sign will do, so this need not wait for the order
-        a, b = (max(a, b) - min(a, b)) >> twos, min(a, b)
-    return a
-
-
-cdef inline (limb, limb, int) odd_part_of_pair(limb hi, limb lo) noexcept nogil:
-    cdef int twos = trailing_zeros(lo or hi)
-    if not lo:
-        return 0, hi >> twos, 64 + twos
-    return hi >> twos, funnel_right(hi, lo, twos), twos
-
-
-cdef (limb, limb) gcd_of_pairs(limb a1, limb a0, limb b1, limb b0) noexcept nogil:
-    require(a1 | a0 != 0 and b1 | b0 != 0)
-    cdef limb hi
-    cdef int a_twos, b_twos
-    a1, a0, a_twos = odd_part_of_pair(a1, a0)
-    b1, b0, b_twos = odd_part_of_pair(b1, b0)
-    cdef int twos = min(a_twos, b_twos)
-    while a1 and b1:
-        if unlikely(a0 == b0):
-            if a1 == b1:
-                break
-            hi, b1 = max(a1, b1) - min(a1, b1), min(a1, b1)
-            a1, a0 = 0, hi >> trailing_zeros(hi)
-        else:
-            binary_step(&a1, &a0, &b1, &b0)
-    if pair_below(a1, a0, b1, b0):
-        a1, a0, b1, b0 = b1, b0, a1, a0
-    if not b1:
-        if a1 or a0 >> 8 > b0:
-            a0 = rem64(a1, a0, b0)
-        if a0:
-            b0 = odd_gcd(a0 >> trailing_zeros(a0), b0)
-    if twos >= 64:
-        return b0 << (twos - 64), 0
-    return funnel_left(b1, b0, twos), b0 << twos
 
 
 cdef inline void gcd_of_words(limb *g, limb *s, bint *negative, limb a, limb b) noexcept nogil:
     cdef WordMatrix w
     if not s:
-        g[0] = gcd_of_pairs(0, a, 0, b)[1] if a else b
+        g[0] = word_gcd(a, b)
         return
     w, g[0] = finish_words(a or b, b)
     negative[0] = w.m11 > w.m10
@@ -157,15 +111,19 @@ cdef Status gcd(Context *context, limb *g, limb *s, bint *negative, const limb *
         if pair.n > max(bn // 2, 1) and not needs_division(&pair):
             release(context, mark)
             return invert_modulo_twos(context, g, s, negative, a, an, b, bn)
-    if reduce_pair(context, &pair, &m, 0 if s else 1):
+    if reduce_pair(context, &pair, &m, 0 if s else 2):
         return FAILED
+    if not s and pair.n <= 2:
+        if x[0] | x[1]:
+            y[1], y[0] = gcd_of_pairs(x[1], x[0], y[1], y[0])
+        copy_padded(g, bn, y, 2)
+        release(context, mark)
+        return OK
     cdef bint reached_one = pair.n > 1 and trimmed(x, pair.n) * trimmed(y, pair.n) == pair.n
     if s:
         negative[0] = (x[pair.n - 1] != 0 if reached_one
                        else compare_n(m.entry[1][1], m.entry[1][0], m.n) > 0)
         copy_padded(s, bn, m.entry[1][not negative[0]], m.n)
-    elif pair.n == 1:
-        gcd_of_words(y, NULL, NULL, x[0], y[0])
     if reached_one:
         y[0], pair.n = 1, 1
     copy_padded(g, bn, y, pair.n)

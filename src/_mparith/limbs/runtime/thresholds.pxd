@@ -40,7 +40,10 @@ cdef enum:
 
     BARE_QUOTIENT = 1000  # limbs up to which division by a word needs no context
     FEWEST_TO_FOLD = 5  # limbs, for a remainder by a word
-    HENSEL_LIMBS = 24  # up to which exact division by a word goes from below
+    FEWEST_FROM_BELOW = 3  # limbs that repay the inverse of a word
+    HENSEL_LIMBS = 32  # up to which a remainder by a word, if it may be scaled, comes from below
+    EXACT_FROM_BELOW = 40  # limbs up to which exact division goes from below,
+    NARROW_EXACT = 4  # unless it takes several blocks and the divisor has no more than these
     REPEATED_LIMBS = 8  # the most in a modulus that is worth preparing,
     USES_TO_PREPARE = 16  # once it has had this many uses in a row
     FEW_LIMBS = 32  # up to here, shifting the dividend costs more than a faster loop saves
