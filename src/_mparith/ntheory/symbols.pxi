@@ -4,7 +4,8 @@ cimport _mparith.limbs as natural
 from _mparith.bits.word cimport limb, trailing_zeros
 from _mparith.integer cimport Call, Operand, View, begin, end, length, read_index
 from _mparith.limbs cimport (
-    FAILED, OK, Context, Status, bits_at, flip_for_twos, low_zero_bits, shift_right, take, trimmed,
+    FAILED, HENSEL_LIMBS, OK, Context, Status, bits_at, flip_for_swap, flip_for_twos, low_zero_bits,
+    shift_down, take, trimmed,
 )
 
 
@@ -19,7 +20,7 @@ cdef inline Status signed_symbol(Context *context, int *symbol, View a, View b) 
         odd = shifted = take(context, n)
         if not shifted:
             return FAILED
-        shift_right(shifted, b.limbs + (twos >> 6), n, twos & 63)
+        shift_down(shifted, b.limbs + (twos >> 6), n, twos & 63)
         flips ^= flip_for_twos(twos, a.limbs[0])
     if a.size < 0:
         flips ^= odd[0] >> 1 & 1
@@ -51,6 +52,16 @@ cdef inline int symbol_of(View a, View b) except -2:
     cdef int twos, symbol = 1
     if not (x | y) & 1:
         return 0
+    if y & 1 and length(a) == 1 < length(b) <= HENSEL_LIMBS and x & (x - 1):
+        twos = trailing_zeros(x)
+        x >>= twos
+        flips ^= y >> 1 & (a.size < 0) ^ flip_for_twos(twos, y) ^ flip_for_swap(x, y)
+        symbol = natural.jacobi_of_words(natural.scaled_remainder(b.limbs, length(b), x), x)
+        return -symbol if flips else symbol
+    if y & 1 and max(length(a), length(b)) == 2:
+        symbol = natural.jacobi_of_pairs(a.limbs[1] if length(a) == 2 else 0, x,
+                                         b.limbs[1] if length(b) == 2 else 0, y)
+        return -symbol if flips ^ y >> 1 & (a.size < 0) else symbol
     if not y or not (is_short_power_of_two(a) or is_short_power_of_two(b)
                      or length(a) == length(b) == 1):
         return symbol_by_euclid(a, b)

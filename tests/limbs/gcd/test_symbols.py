@@ -88,3 +88,19 @@ def test_pairs_of_limbs_with_equal_or_zero_halves():
         for n in values:
             assert mparith.kronecker(a, n) == gmpy2.kronecker(a, n)
             assert mparith.gcd(a, n) == gmpy2.gcd(a, n)
+
+
+def test_runs_that_end_on_either_parity_or_on_a_long_factor():
+    source = random.Random(2)
+    for bits in range(60, 330):
+        for factor in (1, 1, 1, 3, B - 1, B + 1, B**2 - 1, B**2 + 1):
+            a, n = (factor * source.getrandbits(bits) for _ in range(2))
+            check(a, n)
+            assert mparith.gcd(a, n) == gmpy2.gcd(a, n)
+
+
+def test_both_sides_of_the_table_of_symbols():
+    for n in range(1, 140, 2):
+        for a in [*range(140), B - n, B**2 - n]:
+            check(a, n)
+            check(n, a)

@@ -3,6 +3,7 @@ from _mparith.bits.word cimport limb
 
 
 cdef int jacobi_of_words(limb a, limb b) noexcept nogil
+cdef int jacobi_of_pairs(limb a1, limb a0, limb b1, limb b0) noexcept nogil
 
 # Needs b[:bn] trimmed. a[:an] may have any length, and may be zero.
 cdef Status jacobi(Context *context, int *symbol, const limb *a, Py_ssize_t an,

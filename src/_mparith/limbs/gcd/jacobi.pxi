@@ -7,15 +7,24 @@ taken from b. Then 12 s(a, b) = (a + m11) / b - twist - 2, and for an odd b,
 The half-gcd yields matrices without their twists. But M's steps are just those that reduce the far
 shorter pair M (1, 1), so a second run finds them.
 
+The run stops at two limbs, at (a, b) = M (a', b'). For an odd b', the same congruence for (a', b')
+stands in for the steps left, and gives 2 (a | b) = b (twist + b' (2 (a' | b') - 1 + a')) + 1 - a
++ m10 b' modulo 8. The binary algorithm finds (a' | b').
+
 H. Rademacher and E. Grosswald, "Dedekind Sums", 1972, chapters 3 and 4.
 """
 from libc.stdint cimport int64_t
 
-from _mparith.bits.contract cimport is_positive, require
-from _mparith.bits.word cimport div64, funnel_right, leading_zeros, rem64, trailing_zeros, word_bits
+from _mparith.bits.contract cimport is_positive, require, unlikely
+from _mparith.bits.word cimport div64, funnel_right, leading_zeros, trailing_zeros, word_bits
 from _mparith.kernels cimport kernels
 from _mparith.kernels.table cimport WordMatrix
 
+
+cdef enum:
+    TABLED_MODULI = 64
+
+cdef signed char short_symbols[TABLED_MODULI >> 1][TABLED_MODULI]  # (a | b) at [b // 2][a]
 
 cdef struct Steps:
     # A matrix as in `cofactors`, and its twist, all modulo B.
@@ -26,45 +35,61 @@ cdef struct Steps:
     limb twist
 
 
+cdef inline int tabled_symbol(limb a, limb b) noexcept nogil:
+    return 1 if b == 1 else short_symbols[b >> 1][a if a < b else div64(0, a, b)[1]]
+
+
 cdef int jacobi_of_words(limb a, limb b) noexcept nogil:
-    # The binary algorithm, after one division if the lengths are far apart.
+    # The binary algorithm, after one division if the lengths are far apart. It ends by the table,
+    # as it would be slow to wear a long number down by a short one.
     require(b & 1)
+    if b < TABLED_MODULI:
+        return tabled_symbol(a, b)
     if a >> 8 > b:
         a %= b
     if not a:
-        return b == 1
-    cdef limb twos = trailing_zeros(a)
+        return 0
+    cdef int twos = trailing_zeros(a)
     cdef limb flips = flip_for_twos(twos, b)
     a >>= twos
     if b >> 8 > a:
         return (1 - 2 * <int>(flips ^ flip_for_swap(a, b))) * jacobi_of_words(b % a, a)
     # To save shifts, only bit 1 of `swaps` counts from here on, and only bit 2 of `flips`.
-    cdef limb swaps = 0
+    cdef limb swaps = 0, swap, both
     flips <<= 2
-    while a != b:
-        twos = trailing_zeros(a - b)
-        swaps ^= a & b & -<limb>(a < b)
-        a, b = (max(a, b) - min(a, b)) >> twos, min(a, b)
-        flips ^= (4 * twos) & (b + 2)
-    return 1 - <int>((swaps ^ flips >> 1) & 2) if b == 1 else 0
+    while b >= TABLED_MODULI:
+        if unlikely(a == b):
+            return 0
+        both = a & b
+        swap, twos = word_step(&a, &b)
+        swaps ^= both & swap
+        flips ^= 4 * <unsigned>twos & <unsigned>b + 2
+    return (1 - <int>((swaps ^ flips >> 1) & 2)) * tabled_symbol(a, b)
 
 
-cdef inline bint jacobi_of_pairs(int *symbol, const limb *a, const limb *b) noexcept nogil:
-    # The binary algorithm again. Needs a[0] != 0. Returns False if it meets a low limb of zero.
-    require(a[0] != 0)
-    cdef int twos = trailing_zeros(a[0])
-    cdef limb a1 = a[1] >> twos, a0 = funnel_right(a[1], a[0], twos), b1 = b[1], b0 = b[0]
-    cdef limb flips = flip_for_twos(twos, b0), swap, both
+cdef int jacobi_of_pairs(limb a1, limb a0, limb b1, limb b0) noexcept nogil:
+    require(b0 & 1)
+    cdef limb swaps = 0, swap, both
+    cdef int twos
+    if not a1 | a0:
+        return not b1 and b0 == 1
+    a1, a0, twos = odd_part_of_pair(a1, a0)
+    cdef limb flips = (4 * twos) & (b0 + 2)  # as in `jacobi_of_words`
     while a1 and b1:
-        if a0 == b0:
-            return False
-        both = flip_for_swap(a0, b0)
-        swap, twos = binary_step(&a1, &a0, &b1, &b0)
-        flips ^= both & swap ^ flip_for_twos(twos, b0)
+        both = a0 & b0
+        if unlikely(a0 == b0):
+            if a1 == b1:
+                return 0
+            swap, twos = word_step(&a1, &b1)
+            a1, a0 = 0, a1
+        else:
+            swap, twos = pair_step(&a1, &a0, &b1, &b0)
+        swaps ^= both & swap
+        flips ^= 4 * <unsigned>twos & <unsigned>b0 + 2
     if b1:
-        a1, a0, b0, flips = b1, b0, a0, flips ^ flip_for_swap(a0, b0)
-    symbol[0] = (1 - 2 * <int>flips) * jacobi_of_words(rem64(a1, a0, b0), b0)
-    return True
+        a1, a0, b0, swaps = b1, b0, a0, swaps ^ a0 & b0
+    cdef int sign = 1 - <int>((swaps ^ flips >> 1) & 2)
+    return sign if b0 == 1 else sign * jacobi_of_words(pair_remainder(a1, a0, b0), b0)
 
 
 cdef inline Steps followed_by(Steps v, Steps w) noexcept nogil:
@@ -152,28 +177,57 @@ cdef Status take_stride(Context *context, Pair *pair, Steps *steps) noexcept nog
             replay.value[row] = m.entry[row][0]
             m.entry[row][0][m.n] = add_n(m.entry[row][0], m.entry[row][0], m.entry[row][1], m.n)
         replay.n = m.n + 1
-        if run_euclid(context, &replay, &stride):
+        if run_euclid(context, &replay, &stride, 0):
             return FAILED
         steps[0] = followed_by(steps[0], stride)
     release(context, mark)
     return OK
 
 
-cdef Status run_euclid(Context *context, Pair *pair, Steps *steps) noexcept nogil:
-    # To where both numbers are the gcd. Needs both positive. Leaves scratch taken.
+cdef Status run_euclid(Context *context, Pair *pair, Steps *steps,
+                       Py_ssize_t target) noexcept nogil:
+    # Until both numbers have at most `target` limbs, or are the gcd. Needs both positive. Leaves
+    # scratch taken.
     cdef limb *q = take(context, pair.n)
     cdef bint done = False
     if not q:
         return FAILED
     steps[0] = Steps(1, 0, 0, 1, 0)
     trim_pair(pair)
-    while not done:
+    while pair.n > target and not done:
         if (pair.n >= 4 * thresholds.recursive_gcd and not needs_division(pair)
                 and take_stride(context, pair, steps)):
             return FAILED
         if take_steps(context, pair, steps, q, &done):
             return FAILED
         trim_pair(pair)
+    return OK
+
+
+cdef inline int finish_symbol(limb a, limb b, const Steps *steps, const limb *x,
+                              const limb *y) noexcept nogil:
+    # (a | b), from their low limbs, and the steps that took them to x[:2] and y[:2].
+    cdef limb odd = y[0], twist = steps.twist, m10 = steps.m10
+    cdef int symbol
+    if odd & 1:
+        symbol = jacobi_of_pairs(x[1], x[0], y[1], y[0])
+    else:
+        # Then x is odd, and a step backward makes y + x the second number.
+        odd, twist, m10 = odd + x[0], twist + 1, m10 - steps.m11
+        symbol = jacobi_of_pairs(y[1], y[0], x[1], x[0]) * (1 - 2 * <int>flip_for_swap(x[0], odd))
+    if not symbol:
+        return 0
+    return 1 if (b * (twist + odd * (2 * symbol - 1 + x[0])) + 1 - a + m10 * odd) & 7 == 2 else -1
+
+
+cdef inline Status symbol_by_word(Context *context, int *symbol, const limb *x, Py_ssize_t n,
+                                  limb odd) noexcept nogil:
+    cdef limb rest
+    if 1 < n <= HENSEL_LIMBS:
+        rest = scaled_remainder(x, n, odd)
+    elif word_remainder(context, &rest, x, n, odd):
+        return FAILED
+    symbol[0] = jacobi_of_words(rest, odd)
     return OK
 
 
@@ -193,24 +247,22 @@ cdef Status jacobi(Context *context, int *symbol, const limb *a, Py_ssize_t an,
                    const limb *b, Py_ssize_t bn) noexcept nogil:
     require(is_positive(b, bn) and b[0] & 1)
     cdef int twos
-    cdef limb rest
     an = trimmed(a, an)
     if an > 1 and not a[0]:
         return jacobi_of_odd_part(context, symbol, a, an, b, bn)
-    if an == 0 or bn == 1:
-        if word_remainder(context, &rest, a, an, b[0]):
-            return FAILED
-        symbol[0] = jacobi_of_words(rest, b[0]) if an else bn == 1 == b[0]
-        return OK
+    if bn == 1:
+        return symbol_by_word(context, symbol, a, an, b[0])
     if an == 1:
         twos = trailing_zeros(a[0])
-        if word_remainder(context, &rest, b, bn, a[0] >> twos):
+        if symbol_by_word(context, symbol, b, bn, a[0] >> twos):
             return FAILED
-        symbol[0] = jacobi_of_words(rest, a[0] >> twos)
         symbol[0] *= 1 - 2 * <int>(flip_for_twos(twos, b[0]) ^ flip_for_swap(a[0] >> twos, b[0]))
         return OK
     symbol[0] = 0
-    if an == bn and compare_n(a, b, bn) == 0 or an == bn == 2 and jacobi_of_pairs(symbol, a, b):
+    if an == 0 or an == bn and compare_n(a, b, bn) == 0:
+        return OK
+    if an == bn == 2:
+        symbol[0] = jacobi_of_pairs(a[1], a[0], b[1], b[0])
         return OK
 
     cdef Mark mark = context.scratch
@@ -227,9 +279,21 @@ cdef Status jacobi(Context *context, int *symbol, const limb *a, Py_ssize_t an,
     pair.value[0], pair.value[1], pair.n = x, x + bn, bn
     cdef limb low = x[0]
     if trimmed(x, bn):
-        if run_euclid(context, &pair, &steps):
+        if run_euclid(context, &pair, &steps, 2):
             return FAILED
-        if pair.n == 1 and x[0] == 1:
-            symbol[0] = 1 if (b[0] * (steps.twist + 3) + 1 - low - steps.m11) & 7 == 2 else -1
+        if pair.n <= 2:
+            symbol[0] = finish_symbol(low, b[0], &steps, x, x + bn)
     release(context, mark)
     return OK
+
+
+cdef void fill_symbols() noexcept:
+    cdef limb a, b
+    for b in range(3, TABLED_MODULI, 2):
+        for a in range(1, b):
+            short_symbols[b >> 1][a] = (
+                (1 - 2 * <int>flip_for_swap(a, b)) * tabled_symbol(b, a) if a & 1
+                else (1 - 2 * <int>flip_for_twos(1, b)) * tabled_symbol(a >> 1, b))
+
+
+fill_symbols()

@@ -11,9 +11,7 @@ N. Möller, "On Schönhage's algorithm and subquadratic integer gcd computation"
 """
 from _mparith.bits.contract cimport require
 from _mparith.bits.pair cimport scale_pair, sub_pair
-from _mparith.bits.word cimport (
-    div64, funnel_left, funnel_right, leading_zeros, limb, sub64, trailing_zeros, word_bits,
-)
+from _mparith.bits.word cimport div64, funnel_left, funnel_right, leading_zeros, limb, word_bits
 from _mparith.kernels.table cimport WordMatrix
 
 
@@ -55,21 +53,6 @@ cdef inline (WordMatrix, limb) finish_words(limb a, limb b) noexcept nogil:
         w.m10 += q * w.m11
         if b == 0:
             return w, a
-
-
-cdef inline (limb, int) binary_step(limb *a1, limb *a0, limb *b1, limb *b0) noexcept nogil:
-    # Stein's step on odd pairs whose low limbs differ: b = min(a, b), a = the odd part of |a - b|.
-    # Returns a mask of whether a was the less, and the twos removed.
-    cdef limb hi, lo, swap
-    lo, swap = sub64(a0[0], b0[0], 0)
-    hi, swap = sub64(a1[0], b1[0], swap)
-    swap = -swap
-    cdef int twos = trailing_zeros(lo)
-    b1[0] ^= (a1[0] ^ b1[0]) & swap
-    b0[0] += lo & swap
-    hi, lo = hi ^ swap, (lo ^ swap) - swap  # lo is not zero, so negating it carries nothing
-    a1[0], a0[0] = hi >> twos, lo >> twos | hi << (64 - twos)
-    return swap, twos
 
 
 cdef inline WordMatrix reduce_tops(limb a1, limb a0, limb b1, limb b0) noexcept nogil:
