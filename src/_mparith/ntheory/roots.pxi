@@ -5,8 +5,8 @@ from libc.stdint cimport INT64_MAX, int64_t
 cimport _mparith.limbs as natural
 from _mparith.bits.word cimport limb
 from _mparith.integer cimport (
-    Call, Operand, View, allocate, as_number, begin, end, finish, from_word, integer_kind, is_exact,
-    is_instance, length, limbs_of, read_index, unlimited, view_of,
+    Call, Operand, View, allocate, as_number, begin, end, finish, from_limbs, from_word,
+    integer_kind, is_exact, is_instance, length, limbs_of, read_index, unlimited, view_of,
 )
 from _mparith.limbs cimport (
     FAILED, OK, Context, Status, bit_length, bits_at, compare as compare_limbs, is_power_of_two,
@@ -40,6 +40,12 @@ cdef object root_of(object n, bint with_remainder):
         if not with_remainder:
             return root
         return root, from_word(integer_kind, x.limbs[0] - word * word, False)
+    cdef limb pair[2]
+    if x.size == 2:
+        root = from_word(integer_kind, natural.short_square_root(pair, x.limbs), False)
+        if not with_remainder:
+            return root
+        return root, from_limbs(integer_kind, 0, pair[1], pair[0], False)
     cdef Py_ssize_t size = (x.size + 1) // 2
     cdef Call call
     root = allocate(integer_kind, size)
@@ -101,14 +107,26 @@ cdef inline bint ends_like_a_square(limb low) noexcept:
     return SQUARES_MOD_64 >> (low & 63) & 1
 
 
-cdef bint has_square_root(object x) except -1:
-    cdef Operand operand
-    _keep_alive = read_index(x, &operand)
-    cdef bint square = operand.view.size == 0
+cdef bint has_exact_root(View x) except -1:
+    cdef bint square
     cdef Call call
-    if operand.view.size > 0 and ends_like_a_square(operand.view.limbs[0]):
-        end(&call, natural.is_square(begin(&call), &square, operand.view.limbs, operand.view.size))
+    end(&call, natural.root_is_exact(begin(&call), &square, x.limbs, x.size))
     return square
+
+
+cdef inline bint has_square_root(View x) except -1:
+    cdef limb rest[2]
+    if not ends_like_a_square(x.limbs[0]) or x.size <= 0:
+        return x.size == 0
+    if x.size == 1:
+        rest[0] = root_of_word(x.limbs[0])
+        return rest[0] * rest[0] == x.limbs[0]
+    if not natural.may_be_square(x.limbs, x.size):
+        return False
+    if x.size > 2:
+        return has_exact_root(x)
+    natural.short_square_root(rest, x.limbs)
+    return not rest[0] | rest[1]
 
 
 def is_square(x: SupportsIndex, /) -> bool:
@@ -117,9 +135,11 @@ def is_square(x: SupportsIndex, /) -> bool:
     >>> is_square(3**100), is_square(3**101)
     (True, False)
     """
-    if is_exact(x) and (view_of(x).size < 0 or not ends_like_a_square(limbs_of(x)[0])):
-        return False
-    return has_square_root(x)
+    if is_exact(x):
+        return has_square_root(view_of(x))
+    cdef Operand operand
+    _keep_alive = read_index(x, &operand)
+    return has_square_root(operand.view)
 
 
 cdef inline Status find_exponent(Context *context, int64_t *exponent, View x) noexcept nogil:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mparith import Integer, iroot, is_power, is_square
-from tests.support import around, integers, patterns, plain
+from tests.support import B, around, integers, patterns, plain
 
 
 def check_root(x, n):
@@ -109,3 +109,19 @@ def test_bad_arguments():
     for call in (lambda: iroot(8, 3.0), lambda: is_square(4.0), lambda: is_power("4")):
         with pytest.raises(TypeError):
             call()
+
+
+def test_low_roots_of_one_or_two_limbs():
+    for n in range(3, 129):
+        for root in range(2, min(2**12 + 3, 2 ** (128 // n + 1))):
+            for x in around(root**n):
+                check_root(x, n)
+        for x in (B - 1, B, B**2 - 1, 2 ** (12 * n) - 1):
+            check_root(x, n)
+
+
+def test_squares_either_side_of_the_sieve_in_lanes():
+    for limbs in [*range(1, 20), *range(298, 303), 650]:
+        for root in patterns(limbs):
+            for x in (root**2, root**2 * B, root**2 + 8, (root * 2**31) ** 2, root**2 * 17):
+                assert is_square(Integer(x)) == is_square(x) == gmpy2.is_square(x)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 
 from _mparith import limbs as thresholds
-from mparith import Integer, isqrt, isqrt_rem
+from mparith import Integer, is_square, isqrt, isqrt_rem
 from tests.support import B, around, integers, outcome, patterns, plain
 
 
@@ -63,3 +63,11 @@ def test_arguments(function):
         function(-1)
     with pytest.raises(TypeError):
         function(4.0)
+
+
+def test_roots_of_two_limbs_at_every_shift():
+    for bits in range(33, 65):
+        for root in (2**bits - 1, 2 ** (bits - 1), 2 ** (bits - 1) + 1, math.isqrt(4**bits // 2)):
+            for n in (root**2 - 1, root**2, root**2 + 1, root**2 + 2 * root):
+                check_root(n)
+                assert is_square(n) == (n == root**2)

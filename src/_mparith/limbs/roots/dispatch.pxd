@@ -9,7 +9,15 @@ from _mparith.bits.word cimport limb
 cdef Status nth_root(Context *context, limb *s, bint *exact, const limb *x, Py_ssize_t xn,
                      int64_t n) noexcept nogil
 
+# isqrt(x[:2]), with its remainder in r[:2].
+cdef limb short_square_root(limb *r, const limb *x) noexcept nogil
+
 cdef Status is_square(Context *context, bint *square, const limb *x, Py_ssize_t xn) noexcept nogil
+
+# Its two halves: a sieve that few other numbers pass, which needs no context, and the root.
+cdef bint may_be_square(const limb *x, Py_ssize_t xn) noexcept nogil
+cdef Status root_is_exact(Context *context, bint *square, const limb *x,
+                          Py_ssize_t xn) noexcept nogil
 
 # The least prime `exponent` >= `least` for which x is an exact power, with base[:(xn + 1) // 2] as
 # its root. If there is none, `exponent` is 1 and `base` is spoiled. Needs x > 1, and base disjoint.

@@ -5,30 +5,56 @@ So trying every prime exponent on x costs about as much as a few products of x's
 
 D. Bernstein, "Detecting perfect powers in essentially linear time", Math. Comp. 67, 1998.
 """
-from libc.math cimport sqrt
+from libc.math cimport exp2f, fabs, log2f, sqrt
 
-from _mparith.bits.contract cimport disjoint, is_positive, require
-from _mparith.bits.word cimport mul64, word_bits
+from _mparith.bits.column cimport Column, add_three_limbs
+from _mparith.bits.contract cimport disjoint, is_positive, require, unlikely
+from _mparith.bits.pair cimport scale_pair, sub_pair
+from _mparith.bits.word cimport (
+    LIMB_MAX, funnel_left, leading_zeros, mul64, trailing_zeros, word_bits,
+)
 from _mparith.kernels cimport linear_kernels
 from _mparith.kernels.table cimport RESIDUE_BLOCK, fold_48
 
 
 cdef enum:
-    SIEVING_MODULI = 6
+    SIEVING_MODULI = 5
+    LOW_ROOT_BITS = 12
 
-# Divisors of 2**48 - 1. About one non-square in 200 is a square modulo them all.
-cdef int[SIEVING_MODULI] sieving_moduli = [63, 65, 17, 97, 241, 257]
-cdef char is_residue[SIEVING_MODULI][257]
+# Divisors of 2**48 - 1. About one non-square in 350 is a square modulo them all.
+cdef int[SIEVING_MODULI] sieving_moduli = [63 * 65, 17 * 97, 241, 257, 673]
+cdef char is_residue[SIEVING_MODULI][63 * 65]
+
+
+cdef limb short_square_root(limb *r, const limb *x) noexcept nogil:
+    require(x[1] != 0)
+    cdef int shift = leading_zeros(x[1]) & ~1
+    cdef limb scaled[2]
+    scaled[1], scaled[0] = funnel_left(x[1], x[0], shift), x[0] << shift
+    cdef limb s = root_of_pair(scaled) >> (shift // 2), hi, lo
+    hi, lo = mul64(s, s)
+    r[1], r[0] = sub_pair(x[1], x[0], hi, lo)
+    return s
 
 
 cdef Status exact_square_root(Context *context, limb *s, bint *exact, const limb *x,
                               Py_ssize_t xn) noexcept nogil:
+    # Scaling by a power of 4 keeps a square a square, so the remainder need not be scaled back.
     cdef Mark mark = context.scratch
-    cdef Py_ssize_t n = root_length(xn, 2)
-    cdef limb *rest = take(context, n + 1)
-    if not rest or square_root(context, s, rest, x, xn):
+    cdef Py_ssize_t n = root_length(xn, 2), odd = xn & 1
+    cdef int bits = leading_zeros(x[xn - 1]) & ~1
+    cdef limb *scaled = take(context, 2 * n + 1)
+    if not scaled:
         return FAILED
-    exact[0] = trimmed(rest, n + 1) == 0
+    scaled[0] = 0
+    if xn <= SHORT_PASS:
+        shift_up(scaled + odd, x, xn, bits)
+    elif polled_shift_left(context, scaled + odd, x, xn, bits):
+        return FAILED
+    if normalized_root(context, s, scaled, n, True):
+        return FAILED
+    exact[0] = trimmed(scaled, n + 1) == 0
+    shift_down(s, s, n, bits // 2 + 32 * odd)
     release(context, mark)
     return OK
 
@@ -41,9 +67,28 @@ cdef inline limb wrapped_power(limb x, int64_t n) noexcept nogil:
     return result
 
 
+cdef inline limb low_root(bint *exact, limb hi, limb lo, int64_t n) noexcept nogil:
+    # The n-th root of a pair, if it has at most LOW_ROOT_BITS. Single precision then finds it to a
+    # relative 2**-16, even with a C library that is 8 ulps off. Halving keeps a float finite.
+    cdef float estimate = exp2f((log2f(hi * 2.0 ** 63 + lo * 0.5) + 1) / n)
+    cdef int64_t nearest = <int64_t>(estimate + 0.5)
+    cdef limb p1 = 0, p0 = 1
+    exact[0] = False
+    if fabs(estimate - nearest) > estimate * 2.0 ** -15:
+        return <int64_t>estimate
+    for _ in range(n):
+        p1, p0 = scale_pair(p1, p0, nearest)
+    hi, lo = sub_pair(hi, lo, p1, p0)  # so small that its sign survives any wrapping
+    exact[0] = not hi | lo
+    return nearest - (hi >> 63)
+
+
 cdef Status higher_root(Context *context, limb *s, bint *exact, const limb *x, Py_ssize_t xn,
                         int64_t n, bint only_if_exact) noexcept nogil:
     # Needs 2 <= n < x's bits. With `only_if_exact`, an inexact root may be 1 too large.
+    if xn <= 2 and bit_length(x, xn) <= LOW_ROOT_BITS * n:
+        s[0] = low_root(exact, x[1] if xn == 2 else 0, x[0], n)
+        return OK
     cdef Mark mark = context.scratch
     cdef Py_ssize_t sn = root_length(xn, n), room
     cdef limb *y = take(context, sn + 2)
@@ -107,38 +152,57 @@ cdef Status nth_root(Context *context, limb *s, bint *exact, const limb *x, Py_s
 cdef inline limb residue_48(const limb *x, Py_ssize_t n) noexcept nogil:
     # Congruent to x modulo 2**48 - 1, in which B is 2**16 and B**3 is 1.
     cdef limb total = 0
+    cdef Column rest = Column(0, 0, 0)
     cdef Py_ssize_t piece
-    while n >= RESIDUE_BLOCK:
+    while n >= LANEWISE_RESIDUE:
         piece = min(n // RESIDUE_BLOCK, 1 << 20) * RESIDUE_BLOCK
         total = fold_48(total, 0) + linear_kernels.residue_48(x, piece)
         x, n = x + piece, n - piece
+    while n >= 12:
+        for piece in range(4):
+            add_three_limbs(&rest, x + 3 * piece, &total)
+        x, n = x + 12, n - 12
     while n >= 3:
-        total += fold_48(x[0], 0) + fold_48(x[1], 16) + fold_48(x[2], 32)
+        add_three_limbs(&rest, x, &total)
         x, n = x + 3, n - 3
+    total += fold_48(rest.low, 0) + fold_48(rest.middle, 16) + fold_48(rest.high, 32)
     return total + fold_48(x[0] if n else 0, 0) + fold_48(x[1] if n == 2 else 0, 16)
 
 
+cdef inline bint is_square_modulo(int i, limb modulus, limb r) noexcept nogil:
+    # The fraction of r / modulus errs by less than r / B, so it shows the remainder if r < 2**52.
+    return is_residue[i][mul64(r * (LIMB_MAX // modulus + 1), modulus)[0]]
+
+
 cdef bint may_be_square(const limb *x, Py_ssize_t xn) noexcept nogil:
-    cdef int64_t twos = low_zero_bits(x, xn)
-    if twos & 1 | bits_at(x, xn, twos) & 6:
+    cdef Py_ssize_t zeros
+    if unlikely(not x[0]):
+        zeros = low_zero_limbs(x, xn)
+        x, xn = x + zeros, xn - zeros  # B is a square
+    cdef int twos = trailing_zeros(x[0])
+    if twos & 1 | x[0] >> twos & 6:
         return False
-    cdef limb r = residue_48(x, xn)
-    # Spelled out, because division by a constant is a multiplication.
-    return (is_residue[0][r % 63] & is_residue[1][r % 65] & is_residue[2][r % 17]
-            and is_residue[3][r % 97] & is_residue[4][r % 241] & is_residue[5][r % 257])
+    cdef limb r = fold_48(residue_48(x, xn), 0)
+    # The moduli are spelled out, so that their reciprocals are constants.
+    return (is_square_modulo(0, 63 * 65, r) and is_square_modulo(1, 17 * 97, r)
+            & is_square_modulo(2, 241, r) & is_square_modulo(3, 257, r)
+            & is_square_modulo(4, 673, r))
 
 
 cdef Status is_square(Context *context, bint *square, const limb *x, Py_ssize_t xn) noexcept nogil:
+    square[0] = False
+    return root_is_exact(context, square, x, xn) if xn == 1 or may_be_square(x, xn) else OK
+
+
+cdef Status root_is_exact(Context *context, bint *square, const limb *x,
+                          Py_ssize_t xn) noexcept nogil:
     require(is_positive(x, xn))
     cdef limb nearest
     cdef Py_ssize_t zeros = low_zero_limbs(x, xn)
-    x, xn = x + zeros, xn - zeros  # B is a square
+    x, xn = x + zeros, xn - zeros
     if xn == 1:
         nearest = <int64_t>(sqrt(<double>x[0]) + 0.5)
         square[0] = nearest * nearest == x[0]
-        return OK
-    square[0] = False
-    if not may_be_square(x, xn):
         return OK
     cdef Mark mark = context.scratch
     cdef limb *s = take(context, root_length(xn, 2))
@@ -262,7 +326,7 @@ cdef Status perfect_power(Context *context, limb *base, int64_t *exponent, const
 cdef void mark_residues() noexcept:
     cdef int i, root
     for i in range(SIEVING_MODULI):
-        for root in range(sieving_moduli[i]):
+        for root in range(sieving_moduli[i] // 2 + 1):
             is_residue[i][root * root % sieving_moduli[i]] = True
 
 

@@ -53,6 +53,7 @@ cdef enum:
     SHORT_DIVIDEND = 16  # limbs that are as quickly divided by each modulus as by their product
 
     FEWEST_TO_GUESS = 5  # limbs in a square root whose low half needs no remainder
+    LANEWISE_RESIDUE = 600  # limbs from which the sieve for squares sums in lanes
     SHORT_HALVING = 16  # limbs up to which a root's operand is halved without lanes
 
     SHORT_EXPONENT = 6  # bits; with so few products, entering Montgomery's form does not pay
