@@ -79,6 +79,7 @@ include "factor/ecm.pxi"
 
 # Factorials, binomials and Fibonacci numbers.
 include "counting/factorial.pxi"
+include "counting/primorial.pxi"
 include "counting/fibonacci.pxi"
 
 end_forced_inlining()

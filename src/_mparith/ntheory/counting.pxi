@@ -1,15 +1,20 @@
 """Each function allocates by a quick upper bound, and refuses by a close lower one."""
+from cpython.long cimport PyLong_CheckExact
 from libc.math cimport M_LOG2E, exp2, log as ln, log1p, log2
 
 cimport _mparith.limbs as natural
 from _mparith.bits.pair cimport scale_pair
 from _mparith.bits.reciprocal cimport odd_inverse
-from _mparith.bits.word cimport funnel_left, limb, trailing_zeros, word_bits
+from _mparith.bits.word cimport funnel_left, leading_zeros, limb, trailing_zeros, word_bits
 from _mparith.integer cimport (
     Call, Operand, View, allocate, begin, check_limit, compare, end, finish, from_limbs, from_view,
-    from_word, integer_kind, limbs_of, may_exceed_limit, read_index, to_int,
+    from_word, integer_kind, is_exact, limbs_of, may_exceed_limit, read_index, to_int, view_of,
 )
-from _mparith.limbs cimport bit_length, distance, fibonacci_room, log2_of, trimmed, word_product
+from _mparith.limbs cimport (
+    SHORT_BINOMIAL, SHORT_CHOICES, bit_length, distance, fibonacci_room, log2_of, short_binomial,
+    trimmed, word_product,
+)
+from _mparith.python.ints cimport int_digits, int_length, int_negative
 
 
 cdef enum:
@@ -42,18 +47,10 @@ cdef inline object shifted(Pair x, int twos):
     return from_limbs(integer_kind, 0, funnel_left(x.hi, x.lo, twos), x.lo << twos, False)
 
 
-cdef inline object short_binomial(limb n, limb k):
-    # Needs k < PASCAL_ROWS, and a result below B**2. Kummer's theorem keeps its twos below 64.
-    cdef Pair odd = odd_inverses[k]
-    cdef int twos = -factorial_twos[k]
-    if n < PASCAL_ROWS:
-        odd = times(times(odd, odd_inverses[n - k]), odd_factorials[n])
-        return shifted(odd, twos + factorial_twos[n] - factorial_twos[n - k])
-    cdef limb i
-    for i in range(k):
-        odd = times(odd, Pair(0, (n - i) >> trailing_zeros(n - i)))
-        twos += trailing_zeros(n - i)
-    return shifted(odd, twos)
+cdef inline object tabled_binomial(limb n, limb k):
+    # Needs k <= n < PASCAL_ROWS. Kummer's theorem keeps the twos below 64.
+    return shifted(times(times(odd_inverses[k], odd_inverses[n - k]), odd_factorials[n]),
+                   factorial_twos[n] - factorial_twos[k] - factorial_twos[n - k])
 
 
 cdef inline object read_natural(object x, Operand *operand, str name):
@@ -68,6 +65,17 @@ cdef inline limb count_of(View k) except? 0:
     if k.size > 1 or k.size and k.limbs[0] >> 63:
         check_limit(to_int(k) // 2)
     return k.limbs[0] if k.size else 0
+
+
+cdef inline bint read_word(object x, limb *value) noexcept:
+    # Whether x is positive, and an int of one digit or an Integer of one limb, as most counts are.
+    if PyLong_CheckExact(x) and int_length(x) == 1 and not int_negative(x):
+        value[0] = int_digits(x)[0]
+    elif is_exact(x) and view_of(x).size == 1:
+        value[0] = limbs_of(x)[0]
+    else:
+        return False
+    return True
 
 
 cdef inline limb read_count(object n) except? 0:
@@ -148,18 +156,27 @@ def perm(n: SupportsIndex, k: SupportsIndex | None = None, /) -> Integer:
     return falling(items.view, count_of(chosen.view))
 
 
+cdef inline object binomial_of_words(limb n, limb k):
+    # Needs k <= n / 2. The result is below (e * n / k)**k.
+    if n < PASCAL_ROWS:
+        return tabled_binomial(n, k)
+    if not 0 < k < SHORT_CHOICES:
+        return binomial(View(&n, 1), k)
+    cdef limb bits = k * (leading_zeros(k) - leading_zeros(n) + 2) + (k + 1) // 2
+    if bits > 64 * SHORT_BINOMIAL:
+        return binomial(View(&n, 1), k)
+    z = allocate(integer_kind, SHORT_BINOMIAL)
+    return finish(z, short_binomial(limbs_of(z), bits, n, k), False)
+
+
 cdef object binomial(View n, limb k):
     # Needs k <= n / 2.
     if k == 0:
         return from_word(integer_kind, 1, False)
     if k == 1:
         return from_view(integer_kind, n)
-    if n.size == 1 and n.limbs[0] < PASCAL_ROWS:
-        return short_binomial(n.limbs[0], k)
     # The result is below (e * n / k)**k, and below 2**n.
     cdef double bits = k * (bit_length(n.limbs, n.size) - word_bits(k) + 2.45)
-    if n.size == 1 and bits <= 128:
-        return short_binomial(n.limbs[0], k)
     cdef Py_ssize_t zn = room_for(min(bits, <double>n.limbs[0]) if n.size == 1 else bits)
     cdef Call call
     if may_exceed_limit(zn):
@@ -176,6 +193,9 @@ def comb(n: SupportsIndex, k: SupportsIndex, /) -> Integer:
     >>> comb(100, 50)
     Integer(100891344545564193334812497256)
     """
+    cdef limb top, bottom
+    if read_word(n, &top) and read_word(k, &bottom) and bottom <= top:
+        return binomial_of_words(top, min(bottom, top - bottom))
     cdef Operand first, second
     _keep_n, _keep_k = read_natural(n, &first, "n"), read_natural(k, &second, "k")
     cdef View items = first.view, chosen = second.view, others
@@ -184,7 +204,8 @@ def comb(n: SupportsIndex, k: SupportsIndex, /) -> Integer:
     if chosen.size == 0 or chosen.size == 1 and items.size > 2:
         return binomial(items, chosen.limbs[0] if chosen.size else 0)
     if items.size == 1:
-        return binomial(items, min(chosen.limbs[0], items.limbs[0] - chosen.limbs[0]))
+        top, bottom = items.limbs[0], chosen.limbs[0]
+        return binomial_of_words(top, min(bottom, top - bottom))
     difference = allocate(integer_kind, items.size)
     distance(limbs_of(difference), items.limbs, items.size, chosen.limbs, chosen.size)
     others = View(limbs_of(difference), trimmed(limbs_of(difference), items.size))

@@ -14,7 +14,8 @@ from _mparith.integer cimport (
     read_index, require_bits, to_int, view_of,
 )
 from _mparith.limbs cimport (
-    TINY, add_1, bit_length, copy_padded, seek_prime, sift, sub_1, trial_depth,
+    LISTED, LISTED_COUNT, TINY, add_1, bit_length, copy_padded, is_listed_prime, primes_up_to,
+    seek_prime, sift, small_primes, sub_1, trial_depth,
 )
 from _mparith.python.types cimport publish
 
@@ -70,6 +71,8 @@ def is_prime(n: SupportsIndex, /, rounds: SupportsIndex = 0) -> bool:
     cdef Operand operand
     _keep_alive = read_index(n, &operand)
     if rounds is NO_ROUNDS:
+        if operand.view.size == 1 and operand.view.limbs[0] < LISTED:
+            return True if is_listed_prime(operand.view.limbs[0]) else False
         return is_prime_view(operand.view)
     rounds = PyNumber_Index(rounds)
     if rounds < 0:
@@ -99,7 +102,11 @@ def _passes_test(n: SupportsIndex, base: int | None) -> bool:
 
 
 cdef object neighbour(View x, bint upward):
-    # Needs x >= 2 to go up, and x >= 4 to go down.
+    # Needs x >= 2 to go up, and x >= 3 to go down.
+    cdef limb word = x.limbs[0]
+    if x.size == 1 and word < small_primes[LISTED_COUNT - 1]:
+        word = small_primes[primes_up_to(word) if upward else primes_up_to(word - 1) - 1]
+        return from_word(integer_kind, word, False)
     cdef Py_ssize_t n = x.size + 1
     cdef Call call
     require_bits(bit_length(x.limbs, x.size) - (not upward))
@@ -141,8 +148,6 @@ def prev_prime(n: SupportsIndex, /) -> Integer:
     _keep_alive = read_index(n, &operand)
     if is_below(operand.view, 3):
         raise ValueError("there is no prime below 2, so n must be at least 3")
-    if is_below(operand.view, 4):
-        return from_word(integer_kind, 2, False)
     return neighbour(operand.view, False)
 
 

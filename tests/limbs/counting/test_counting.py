@@ -10,7 +10,7 @@ from mparith import Integer, SizeLimitError, comb, config, factorial, fib, lucas
 from tests.support import around, integers, outcome, plain
 
 TWINS = {factorial: gmpy2.fac, fib: gmpy2.fib, lucas: gmpy2.lucas, primorial: gmpy2.primorial}
-# Where the table of primes ends, and where the sieve's first segment does.
+# Where the primes for trial division end, and where their list and the first segment do.
 SIEVE_EDGES = [*around(4096), 4099, *range(65536, 65541)]
 
 
@@ -130,3 +130,28 @@ def test_counts_around_two_limbs():
     for n in [*range(270), *(2**e + d for e in range(9, 66) for d in (-1, 0, 5))]:
         for k in range(min(n + 1, 70)):
             assert mparith.comb(n, k) == math.comb(n, k)
+
+
+def test_binomials_either_side_of_those_that_need_no_context():
+    for k in range(2, 99):
+        for bits in range(8, min(320 // k + 9, 66)):
+            for n in (2**bits - 1, 2**bits, 2**bits + k - 1, 2**bits * 2 // 3):
+                assert plain(comb(n, k)) == math.comb(n, k) == gmpy2.comb(n, k)
+
+
+def test_binomials_where_the_primes_take_over():
+    for n in (25_000, 40_001, 65_535, 65_536):
+        for k in around(math.isqrt(12 * n)):
+            assert plain(comb(n, k)) == gmpy2.comb(n, k)
+
+
+def test_primorials_either_side_of_their_table():
+    for n in [*range(1200, 2900), *range(65518, 65545)]:
+        assert plain(primorial(n)) == gmpy2.primorial(n)
+
+
+def test_runs_of_primes_that_end_at_a_prime_or_a_batch():
+    for n in (2 * 4099, 3 * 4099 - 1, *around(65536), 2 * 65521, *around(2 * 65537), 200_003):
+        for k in (n // 2, n // 3, n // 7, 4099):
+            assert plain(comb(n, k)) == gmpy2.comb(n, k)
+        assert perm(n, n // 5) == Integer(gmpy2.comb(n, n // 5) * gmpy2.fac(n // 5))

@@ -145,6 +145,13 @@ def test_each_round_tries_a_random_base(monkeypatch):
     assert ranges == [(2, 2**89 - 2)] * 5
 
 
+@pytest.mark.parametrize("edge", [2**16, 2**23, 2**24])
+def test_neighbours_where_the_list_and_trial_division_end(edge):
+    for n in range(edge - 300, edge + 300):
+        assert plain(next_prime(n)) == gmpy2.next_prime(n)
+        assert plain(prev_prime(n)) == gmpy2.prev_prime(n)
+
+
 def test_neighbours_of_small_numbers(sieve):
     found = np.flatnonzero(sieve[:20_000]).tolist()
     for p, q in itertools.pairwise(found):

@@ -8,14 +8,14 @@ dividing by the odd part of k! is multiplying by a tabled inverse.
 
 P. Borwein, "On the complexity of calculating factorials", J. Algorithms 6, 1985.
 """
-from _mparith.bits.contract cimport is_positive, require
+from libc.math cimport sqrt
+
+from _mparith.bits.contract cimport is_positive, require, stay_scalar
+from _mparith.bits.pair cimport mul_add
 from _mparith.bits.reciprocal cimport odd_inverse
-from _mparith.bits.word cimport mul64, trailing_zeros, word_bits
+from _mparith.bits.word cimport LIMB_MAX, leading_zeros, mul64, trailing_zeros, word_bits
 from _mparith.kernels cimport kernels
 
-
-cdef extern from * nogil:
-    int count_ones "__builtin_popcountll"(limb x)
 
 cdef enum:
     CACHED_TERMS = 1 << 16  # cancelling strides through more than these only slowly
@@ -25,7 +25,7 @@ cdef enum:
     INVERSE_LIMBS = 32
 
 cdef struct Ratio:
-    # n! / (a! * b!), where a + b <= n.
+    # n! / (a! * b!), where b is 0 or n - a.
     limb n
     limb a
     limb b
@@ -34,15 +34,8 @@ cdef struct Ratio:
 cdef limb factorials[FACTORIAL_LIMBS]
 cdef Py_ssize_t starts[LAST_TABLED + 2]
 cdef limb inverses[LAST_TABLED + 1][INVERSE_LIMBS]
-
-
-cdef inline limb multiplicity(limb n, limb p) noexcept nogil:
-    # Of the prime p in n!.
-    cdef limb count = 0
-    while n >= p:
-        n //= p
-        count += n
-    return count
+cdef limb short_inverses[SHORT_CHOICES][SHORT_BINOMIAL]  # likewise for each k!
+cdef unsigned char short_twos[SHORT_CHOICES]
 
 
 cdef inline limb odd_part(limb x, limb *twos) noexcept nogil:
@@ -54,13 +47,6 @@ cdef inline limb twos_in_factorial(limb n) noexcept nogil:
     return n - count_ones(n)
 
 
-cdef inline limb lowered(limb quotient, limb n, limb p) noexcept nogil:
-    # n // p, from a quotient that is no less.
-    while quotient * p > n:
-        quotient -= 1
-    return quotient
-
-
 cdef inline void append_twos(limb *z, Py_ssize_t *zn, limb twos) noexcept nogil:
     # The odd part, of zn[0] limbs, is already at z + twos // 64.
     cdef limb *odd = z + (twos >> 6)
@@ -69,51 +55,93 @@ cdef inline void append_twos(limb *z, Py_ssize_t *zn, limb twos) noexcept nogil:
     zn[0] += (twos >> 6) + 1
 
 
+cdef inline (limb, limb) power_in(Ratio ratio, limb p, Py_ssize_t index) noexcept nogil:
+    # The exponent of p, which has that index among the primes; and for a binomial, the power.
+    # While n * p < B, a product by a tabled reciprocal gives each quotient exactly.
+    cdef bint tabled = p < TABLE_END and ratio.n >> (64 - SMALL_PRIME_BITS) == 0
+    cdef limb reciprocal = word_trials[index - 1].greatest_quotient + 1 if tabled else 0
+    cdef limb n = ratio.n, a = ratio.a, b = ratio.b, exponent = 0, power = 1
+    while n >= p:
+        if tabled:
+            n, a, b = mul64(n, reciprocal)[0], mul64(a, reciprocal)[0], mul64(b, reciprocal)[0]
+        else:
+            n, a, b = n // p, a // p, b // p
+        exponent += n - a - b
+        power *= (p - 1) * (n - a - b) + 1  # in a binomial, each term of the exponent is 0 or 1
+    return exponent, power
+
+
+cdef inline limb same_quotient(limb n, limb p, limb *last) noexcept nogil:
+    # n // p. Lowers `last` to a divisor that still gives it.
+    if p > n:
+        return 0
+    last[0] = min(last[0], n // (n // p))
+    return n // p
+
+
+cdef inline Py_ssize_t pack_run(Packer *levels, Ratio ratio, const Sieve *sieve,
+                                Py_ssize_t start) noexcept nogil:
+    # Pack the primes from `start` on that have its exponent, and return where they stop. Needs
+    # their squares to exceed n.
+    cdef limb p = sieve.primes[start], last = ratio.n
+    cdef limb exponent = same_quotient(ratio.n, p, &last)
+    exponent -= same_quotient(ratio.a, p, &last)
+    exponent -= same_quotient(ratio.b, p, &last)
+    cdef Py_ssize_t i, stop = primes_up_to(last) if last < LISTED else start
+    cdef Packer packer
+    while stop < sieve.count and sieve.primes[stop] <= last:
+        stop += 1
+    while exponent:
+        packer = levels[trailing_zeros(exponent)]
+        for i in range(start, stop):
+            pack(&packer, sieve.primes[i])
+        levels[trailing_zeros(exponent)] = packer
+        exponent &= exponent - 1
+    return stop
+
+
 cdef Status sort_primes(Context *context, Packer *levels, Ratio ratio) noexcept nogil:
-    # Pack each odd prime into the levels that the bits of its exponent name.
+    # Pack each odd prime into the levels that the bits of its exponent name. In a binomial no
+    # prime power exceeds n, so there each goes whole into the lowest level.
     cdef Mark mark = context.scratch
     cdef Sieve sieve
-    cdef Ratio over = Ratio(0, 0, 0)  # the quotients by p, once p**2 > n
-    cdef limb p, exponent
-    cdef Py_ssize_t i, first = 1
-    cdef Packer lowest = levels[0]  # the busiest, in registers
+    cdef limb p, exponent, power, root = <limb>sqrt(ratio.n) + 1
+    cdef Py_ssize_t i = 1
+    cdef Packer lowest  # the busiest, in registers
     if first_primes(context, &sieve, ratio.n + 1):
         return FAILED
     while True:
-        for i in range(first, sieve.count):
+        lowest = levels[0]
+        while i < sieve.count and sieve.primes[i] <= RUNS_OF_PRIMES * root:
             p = sieve.primes[i]
-            if over.n:
-                over = Ratio(lowered(over.n, ratio.n, p), lowered(over.a, ratio.a, p),
-                             lowered(over.b, ratio.b, p))
-                exponent = over.n - over.a - over.b
-            else:
-                exponent = (multiplicity(ratio.n, p) - multiplicity(ratio.a, p)
-                            - multiplicity(ratio.b, p))
-                if p * p > ratio.n:
-                    over = Ratio(ratio.n // p, ratio.a // p, ratio.b // p)
-            if exponent & 1:
-                pack(&lowest, p)
+            exponent, power = power_in(ratio, p, i)
+            i += 1
+            if ratio.b:
+                pack(&lowest, power)
+                continue
+            pack(&lowest, (p - 1 & -(exponent & 1)) + 1)  # p or 1: a branch would be a toss-up
             while exponent > 1:
                 pack(&levels[trailing_zeros(exponent & -2)], p)
                 exponent &= exponent - 2
+        levels[0] = lowest
+        while i < sieve.count:
+            i = pack_run(levels, ratio, &sieve, i)
         if not sieve.more:
-            levels[0] = lowest
             release(context, mark)
             return OK
         if next_batch(context, &sieve):
             return FAILED
-        first = 0
+        i = 0
 
 
 cdef Status from_primes(Context *context, limb *z, Py_ssize_t *zn, Ratio ratio) noexcept nogil:
     cdef Mark mark = context.scratch
     cdef Packer levels[64]
-    # No exponent exceeds n / 2, and in a binomial coefficient no prime power exceeds n.
-    cdef int level, depth = word_bits(word_bits(ratio.n) if ratio.b else ratio.n // 2)
+    cdef int level, depth = 1 if ratio.b else word_bits(ratio.n // 2)  # no exponent exceeds n / 2
     cdef limb twos = (twos_in_factorial(ratio.n) - twos_in_factorial(ratio.a)
                       - twos_in_factorial(ratio.b))
     cdef limb *odd = z + (twos >> 6)
-    cdef limb *square = take(context, zn[0])
+    cdef limb *square = take(context, zn[0] if depth > 1 else 0)
     cdef limb *words
     cdef Py_ssize_t n = 1, pn
     for level in range(depth):
@@ -195,6 +223,41 @@ cdef Status from_cancelled_terms(Context *context, limb *z, Py_ssize_t *zn, limb
     append_twos(z, zn, twos)
     release(context, mark)
     return OK
+
+
+cdef inline void scale_short(limb *z, const limb *x, limb y, int zn) noexcept nogil:
+    cdef limb carry = 0
+    cdef int i
+    for i in range(zn):
+        carry, z[i] = mul_add(x[i], y, carry)
+        stay_scalar()
+
+
+cdef inline void fixed_binomial(limb *z, int zn, limb n, limb k) noexcept nogil:
+    # As `from_inverse`, with a constant zn and no calls.
+    cdef const limb *value = short_inverses[k]
+    cdef limb word = n, full = LIMB_MAX >> 1 >> (63 - leading_zeros(n)), last = n - k + 1
+    cdef limb twos = -<limb>short_twos[k]
+    while n != last:
+        n -= 1
+        if word > full:
+            scale_short(z, value, odd_part(word, &twos), zn)
+            value, word = z, 1
+        word *= n
+    scale_short(z, value, odd_part(word, &twos), zn)
+    scale_short(z, z, <limb>1 << twos, zn)
+
+
+cdef Py_ssize_t short_binomial(limb *z, limb bits, limb n, limb k) noexcept nogil:
+    require(1 <= k < SHORT_CHOICES and k <= n and bits <= 64 * SHORT_BINOMIAL)
+    if bits <= 128:
+        fixed_binomial(z, 2, n, k)
+        return 2
+    if bits <= 192:
+        fixed_binomial(z, 3, n, k)
+        return 3
+    fixed_binomial(z, SHORT_BINOMIAL, n, k)
+    return SHORT_BINOMIAL
 
 
 cdef void from_inverse(limb *z, Py_ssize_t zn, limb n, limb k) noexcept nogil:
@@ -279,7 +342,8 @@ cdef Status binomial(Context *context, limb *z, Py_ssize_t *zn, const limb *n, P
             zn[0] -= 2
             from_inverse(z, zn[0], n[0], k)
             return OK
-        if n[0] // (SPARSE if k <= CACHED_TERMS else 4 * SPARSE) >= k:
+        if (k * k < SPARSE_IF_LISTED * n[0] if n[0] < LISTED
+                else n[0] // (SPARSE if k <= CACHED_TERMS else 4 * SPARSE) >= k):
             return from_cancelled_terms(context, z, zn, n[0], k)
         return from_primes(context, z, zn, Ratio(n[0], n[0] - k, k))
     cdef Mark mark = context.scratch
@@ -296,26 +360,6 @@ cdef Status binomial(Context *context, limb *z, Py_ssize_t *zn, const limb *n, P
     return OK
 
 
-cdef Status primorial(Context *context, limb *z, Py_ssize_t *zn, limb n) noexcept nogil:
-    cdef Mark mark = context.scratch
-    cdef Packer packer = Packer(take(context, 2 * zn[0]), 0, 1)
-    cdef Sieve sieve
-    cdef Py_ssize_t i
-    if not packer.words or first_primes(context, &sieve, n + 1):
-        return FAILED
-    while True:
-        for i in range(sieve.count):
-            pack(&packer, sieve.primes[i])
-        if not sieve.more:
-            break
-        if next_batch(context, &sieve):
-            return FAILED
-    if multiply_packed(context, z, zn, &packer):
-        return FAILED
-    release(context, mark)
-    return OK
-
-
 cdef void fill_tables() noexcept:
     cdef limb twos = 0
     cdef limb *entry
@@ -327,6 +371,11 @@ cdef void fill_tables() noexcept:
         require(starts[i + 1] < FACTORIAL_LIMBS)
         divide_from_below(inverses[i], inverses[i - 1], INVERSE_LIMBS,
                           odd_part(word_product(i * STRIDE, STRIDE), &twos))
+    short_inverses[0][0] = 1
+    for i in range(1, SHORT_CHOICES):
+        divide_from_below(short_inverses[i], short_inverses[i - 1], SHORT_BINOMIAL,
+                          odd_part(i, &twos))
+        short_twos[i] = twos_in_factorial(i)
 
 
 fill_tables()

@@ -44,6 +44,12 @@ cdef Status search_window(Context *context, bint *found, limb *x, Py_ssize_t n,
 cdef Status seek_prime(Context *context, limb *x, Py_ssize_t n, bint upward) noexcept nogil:
     require(x[0] & 1)
     cdef bint found = False
+    cdef limb word = x[0]
+    if word < TRIED_WORDS // 2 and trimmed(x, n) == 1:  # the next prime is less than twice that
+        while word_has_factor(word, word):
+            word = word + 2 if upward else word - 2
+        x[0] = word
+        return OK
     while not found:
         if trimmed(x, n) > 1:
             if search_window(context, &found, x, n, upward):

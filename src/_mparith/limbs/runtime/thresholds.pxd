@@ -65,7 +65,9 @@ cdef enum:
     ONE_BY_ONE = 32  # primes up to which a factorisation removes each in turn
     DEAR_TEST = 32  # limbs from which a primality test costs more than a first step of rho
     FEW_TERMS = 400  # of a falling factorial, which are then not worth factoring
+    RUNS_OF_PRIMES = 12  # times the root of n, from which primes of one exponent come in long runs
     SPARSE = 8  # from this n / k on, a binomial does without the primes up to n
+    SPARSE_IF_LISTED = 12  # or below this k**2 / n, if those primes need no sieve
 
     SHORT_FOR_DECIMAL = 8  # limbs up to which Decimal's own conversion is quick
     WORK_PER_WORKER = 1_000_000  # cycles; less does not repay waking a thread

@@ -3,30 +3,28 @@ cdef enum:
 
 
 cdef Status first_primes(Context *context, Sieve *sieve, limb stop) noexcept nogil:
-    if stop > 1 << SMALL_PRIME_BITS:
+    if stop > LISTED:
         return FAILED if open_sieve(context, sieve, 0, stop) else next_batch(context, sieve)
-    cdef Py_ssize_t count = 0, step = 512
-    while step:
-        count += step if small_primes[min(count + step - 1, SMALL_PRIME_COUNT)] < stop else 0
-        step >>= 1
-    sieve.primes, sieve.count, sieve.more = small_primes, count, False
+    sieve.primes, sieve.count, sieve.more = small_primes, primes_up_to(stop - (stop > 0)), False
     return OK
 
 
-cdef bint never(Context *context) noexcept nogil:
-    return False
+cdef void index_primes() noexcept:
+    cdef Py_ssize_t i
+    for i in range(LISTED_COUNT - 1, 0, -1):  # no word is without a prime
+        odd_primes[small_primes[i] >> 7] |= <limb>1 << (small_primes[i] >> 1 & 63)
+        primes_before[small_primes[i] >> 7] = i
 
 
 cdef int fill_small_primes() except -1:
     cdef Context context
     cdef Sieve sieve
     cdef limb scratch[SIEVE_SCRATCH]
-    open_context(&context, scratch, SIEVE_SCRATCH, never)
-    cdef bint failed = (open_sieve(&context, &sieve, 0, 1 << SMALL_PRIME_BITS)
-                        or next_batch(&context, &sieve))
+    open_context(&context, scratch, SIEVE_SCRATCH, never_interrupted)
+    cdef bint failed = open_sieve(&context, &sieve, 0, LISTED) or next_batch(&context, &sieve)
     if not failed:
-        copy(small_primes, sieve.primes, SMALL_PRIME_COUNT)
-        small_primes[SMALL_PRIME_COUNT] = 1 << SMALL_PRIME_BITS
+        copy(small_primes, sieve.primes, LISTED_COUNT)
+        index_primes()
     close_context(&context)
     if failed:
         raise MemoryError("no memory for a table of primes")

@@ -28,7 +28,7 @@ cdef struct WordTrial:
     limb greatest_quotient
     limb square
 
-# For each odd prime of the table; the last entry is only its end.
+# For each odd prime below TABLE_END, and then one more, which only ends a search.
 cdef WordTrial word_trials[SMALL_PRIME_COUNT]
 
 
@@ -37,7 +37,7 @@ cdef void fill_word_trials() noexcept:
     cdef limb p
     for i in range(SMALL_PRIME_COUNT):
         p = small_primes[i + 1]
-        word_trials[i] = WordTrial(odd_inverse(p | 1), LIMB_MAX // p, p * p)
+        word_trials[i] = WordTrial(odd_inverse(p), LIMB_MAX // p, p * p)
 
 
 fill_word_trials()
