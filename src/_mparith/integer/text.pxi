@@ -6,8 +6,8 @@ from libc.math cimport log2
 from libc.stdint cimport int64_t, uint8_t
 
 from _mparith.limbs cimport (
-    bit_length, digit_values, digits_needed, limbs_needed, read_digits, write_decimal_limb,
-    write_digits,
+    SHORT_DECIMAL, bit_length, digit_values, digits_needed, limbs_needed, read_digits, write_digits,
+    write_short_decimal,
 )
 from _mparith.python cimport LIMBS_BETWEEN_PAUSES, copy_bytes, next_piece, pace
 from _mparith.python.builtins cimport (
@@ -36,9 +36,9 @@ cdef str to_text(View x, int base):
     cdef uint8_t short_text[SHORT_TEXT]
     cdef uint8_t *digits = short_text
     cdef Py_ssize_t count
-    if base == 10 and length(x) <= 1:
-        count = 24 - write_decimal_limb(digits, x.limbs[0] if x.size else 0)
-        return signed_text(digits + 24 - count, count, x.size < 0)
+    if base == 10 and length(x) <= SHORT_DECIMAL:
+        digits = write_short_decimal(digits + SHORT_TEXT, x.limbs, length(x))
+        return signed_text(digits, &short_text[0] + SHORT_TEXT - digits, x.size < 0)
     count = digits_needed(bit_length(x.limbs, length(x)), base)
     if count > SHORT_TEXT:
         long_text = PyBytes_FromStringAndSize(NULL, count)

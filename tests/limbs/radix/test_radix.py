@@ -40,3 +40,11 @@ def test_every_length_in_decimal(any_thresholds):
 def test_large(base):
     for value in [*patterns(4321), base**90_000 - 1, base**90_000]:
         check_text(value, base)
+
+
+def test_short_decimals_around_every_power_of_ten_and_of_the_limb():
+    values = [x for n in range(1, 35) for x in [*patterns(n), *around(2 ** (64 * n))]]
+    values += [x for digits in range(660) for x in around(10**digits)]
+    values += [x for n in range(1, 33) for x in around(10**19 * 2 ** (64 * n))]
+    for x in values:
+        assert str(Integer(x)) == str(x) == str(gmpy2.mpz(x))

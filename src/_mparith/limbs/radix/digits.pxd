@@ -15,8 +15,9 @@ cdef Py_ssize_t digits_needed(int64_t bits, int base) noexcept nogil
 # A count of limbs that holds any number of this many digits.
 cdef Py_ssize_t limbs_needed(Py_ssize_t digits, int base) noexcept nogil
 
-# Write x in decimal at the end of text[:24], and return where it starts.
-cdef int write_decimal_limb(uint8_t *text, limb x) noexcept nogil
+# Write x[:n] in decimal just before `stop`, and return where it starts. Needs x trimmed,
+# n <= SHORT_DECIMAL, and 20 * n + 24 bytes of room.
+cdef uint8_t *write_short_decimal(uint8_t *stop, const limb *x, Py_ssize_t n) noexcept nogil
 
 # text[:count] = x[:n] in lower case, with leading zeros. Needs x < base**count.
 cdef Status write_digits(Context *context, uint8_t *text, Py_ssize_t count,

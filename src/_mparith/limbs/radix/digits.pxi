@@ -6,6 +6,7 @@ from libc.math cimport log2
 from libc.string cimport memcpy
 
 from _mparith.bits.contract cimport require
+from _mparith.bits.reciprocal cimport divide_2_by_1, reciprocal_1
 from _mparith.bits.word cimport mul64, trailing_zeros
 
 
@@ -17,6 +18,7 @@ cdef struct Base:
 
 cdef Base bases[37]
 cdef const char *ALPHABET = b"0123456789abcdefghijklmnopqrstuvwxyz"
+cdef limb decimal_reciprocal = reciprocal_1(10_000_000_000_000_000_000ULL)
 cdef limb EACH_BYTE = 0x0101010101010101ULL
 
 
@@ -39,16 +41,45 @@ cdef inline void write_8_decimals(uint8_t *text, limb value) noexcept nogil:
     memcpy(text, &value, 8)
 
 
-cdef int write_decimal_limb(uint8_t *text, limb x) noexcept nogil:
+cdef inline uint8_t *write_decimal_limb(uint8_t *stop, limb x) noexcept nogil:
     cdef limb first
-    cdef int start = 24
     while True:
-        start -= 8
-        write_8_decimals(text + start, x % 100_000_000)
+        stop -= 8
+        write_8_decimals(stop, x % 100_000_000)
         x //= 100_000_000
         if not x:
-            memcpy(&first, text + start, 8)
-            return start + trailing_zeros(first & EACH_BYTE * 15 | <limb>1 << 56) // 8
+            memcpy(&first, stop, 8)
+            return stop + trailing_zeros(first & EACH_BYTE * 15 | <limb>1 << 56) // 8
+
+
+cdef inline uint8_t *write_19_decimals(uint8_t *stop, limb chunk) noexcept nogil:
+    # Five more zeros go before them.
+    cdef limb high = chunk // 100_000_000
+    write_8_decimals(stop - 8, chunk - high * 100_000_000)
+    write_8_decimals(stop - 16, high % 100_000_000)
+    write_8_decimals(stop - 24, high // 100_000_000)
+    return stop - 19
+
+
+cdef uint8_t *write_short_decimal(uint8_t *stop, const limb *x, Py_ssize_t n) noexcept nogil:
+    # A pass divides twice, so that two chains of products run side by side.
+    require(n <= SHORT_DECIMAL and (n == 0 or x[n - 1] != 0))
+    cdef limb q[SHORT_DECIMAL]
+    cdef limb d = bases[10].power, first, second, digit  # 10**19 has its top bit set
+    cdef Py_ssize_t i
+    while n > 2:
+        first = second = 0
+        for i in range(n - 1, -1, -1):
+            digit, first = divide_2_by_1(first, x[i], d, decimal_reciprocal)
+            q[i], second = divide_2_by_1(second, digit, d, decimal_reciprocal)
+        stop = write_19_decimals(write_19_decimals(stop, first), second)
+        x, n = &q[0], n - 1 - (q[n - 2] == 0)
+    while n == 2:
+        digit = x[1] >= d
+        q[0], first = divide_2_by_1(x[1] - (d & -digit), x[0], d, decimal_reciprocal)
+        stop, q[1] = write_19_decimals(stop, first), digit
+        x, n = &q[0], 1 + digit
+    return write_decimal_limb(stop, x[0] if n else 0)
 
 
 cdef inline limb read_8_decimals(const uint8_t *text) noexcept nogil:

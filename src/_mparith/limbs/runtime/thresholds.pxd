@@ -69,5 +69,6 @@ cdef enum:
     SPARSE = 8  # from this n / k on, a binomial does without the primes up to n
     SPARSE_IF_LISTED = 12  # or below this k**2 / n, if those primes need no sieve
 
+    SHORT_DECIMAL = 16  # limbs up to which decimal digits come from plain division
     SHORT_FOR_DECIMAL = 8  # limbs up to which Decimal's own conversion is quick
     WORK_PER_WORKER = 1_000_000  # cycles; less does not repay waking a thread
