@@ -25,6 +25,7 @@ cdef enum:
     SHORT = 24  # limbs; up to here a product is one kernel call
     COLUMNS = 51  # the digits of an int that fit in as many
     COLUMN_DEPTH = 1 << 16  # far fewer digits than could overflow a column, so tests get there
+    FIRST_WORDS = 15  # that a product gathers without allocating
     SEARCH_FOR_ZERO = 65 << 20  # a million short items, or fewer long ones
 
 
@@ -272,7 +273,8 @@ cdef inline Status multiply_numbers(Context *context, limb *z, Py_ssize_t *zn, N
 @cython.no_gc
 cdef class Product:
     # Factors are only gathered at first, so that a result too large is refused before any work.
-    cdef list long_factors
+    cdef list long_factors  # or None
+    cdef limb first_words[FIRST_WORDS]
     cdef object storage
     cdef Packer packer  # of the factors of one limb
     cdef Py_ssize_t room  # in the packer
@@ -282,8 +284,8 @@ cdef class Product:
     cdef bint zero
 
     def __cinit__(self) -> None:
-        self.long_factors, self.packer.pending, self.least_bits = [], 1, 1
-        self.widen()
+        self.packer = Packer(&self.first_words[0], 0, 1)
+        self.room, self.least_bits = FIRST_WORDS, 1
 
     cdef int widen(self) except -1:
         storage = allocate(integer_kind, 2 * self.room + 15)
@@ -300,6 +302,7 @@ cdef class Product:
         self.least_bits = min(self.least_bits + bit_length(x.limbs, length(x)) - 1,
                               <int64_t>1 << 62)
         if length(x) > 1:
+            self.long_factors = self.long_factors or []
             self.long_factors.append(kept(item, x))
             self.long_limbs += length(x)
             return 0
