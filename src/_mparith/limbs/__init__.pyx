@@ -35,6 +35,8 @@ include "div/long.pxi"
 include "div/in_digits.pxi"
 include "div/newton.pxi"
 include "div/dispatch.pxi"
+include "div/hensel.pxi"
+include "div/repeated.pxi"
 include "div/remove.pxi"
 include "div/product_tree.pxi"
 
@@ -43,6 +45,7 @@ include "radix/chunks.pxi"
 include "radix/digits.pxi"
 
 # Euclid's algorithm: the gcd, cofactors and the Jacobi symbol. Start at `dispatch`.
+include "gcd/binary.pxi"
 include "gcd/cofactors.pxi"
 include "gcd/lehmer.pxi"
 include "gcd/half_gcd.pxi"
@@ -81,6 +84,7 @@ include "factor/ecm.pxi"
 
 # Factorials, binomials and Fibonacci numbers.
 include "counting/factorial.pxi"
+include "counting/primorial.pxi"
 include "counting/fibonacci.pxi"
 
 end_forced_inlining()
