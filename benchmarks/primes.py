@@ -83,7 +83,9 @@ def mersenne(library: str, size: int, source: Random) -> Names:
 
 WORKLOADS = [
     *(
-        workload("mersenne", f"is_prime(2**{p} - 1)", "is_prime(m)", mersenne, (p, p), "lucas_lehmer(m)")
+        workload(
+            "mersenne", f"is_prime(2**{p} - 1)", "is_prime(m)", mersenne, (p, p), "lucas_lehmer(m)"
+        )
         for p in MERSENNE_EXPONENTS
     ),
     against_bpsw("is_prime", (256, 4096)),

@@ -65,6 +65,7 @@ EXPERIMENTS = {
     "lanes_give_way": Experiment("Modulus(b | 1).pow_many([a] * 8, 2**90 // 7)", 4, 500),
     "recursive_to_radix": Experiment("str(a)", 4, 120, reach=3),
     "recursive_from_radix": Experiment("Integer(text)", 6, 200, reach=3),
+    "strided_gcd": Experiment("gcd(a, b)", 32, 300, without=("recursive_gcd",)),
     "half_gcd": Experiment("gcd(a, b)", 24, 400, 6, 6, reach=1),
     "recursive_gcd": Experiment("gcd(a, b)", 60, 1500),
     "recursive_gcdext": Experiment("gcdext(a, b)", 30, 1000),

@@ -2,7 +2,7 @@
 
 That limb is U * B / D to within 2 / B. One Newton step from the top limb's reciprocal gives
 V = B**2 + (v1, v0), at most B**4 / D and less than 40 below it. Three products then give
-U * V / B**3, to within 50 / B in all. Its integer part is right unless its fraction is nearly 0 or 1.
+U * V / B**3, to within 50 / B in all. Its integer part is right unless the fraction is near 0 or 1.
 """
 from _mparith.bits.pair cimport add_pair, sub_pair
 from _mparith.bits.word cimport LIMB_MAX, div64, limb, mul64

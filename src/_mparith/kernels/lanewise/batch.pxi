@@ -101,7 +101,8 @@ cdef inline void reduce_strips(vword *z, vword *t, const vword *m,
         for k in range(STRIP):
             head[k], bias = head[k] - bias + carry, bias + growth
             digit = unused = splat_word(0)
-            add_product(&digit, &unused, factor_of(head[k] & mask) if LOW_BIAS else head[k], inverse)
+            q[k] = factor_of(head[k] & mask) if LOW_BIAS else head[k]
+            add_product(&digit, &unused, q[k], inverse)
             q[k] = digit if WIDE_DIGITS and not LOW_BIAS else factor_of(digit & mask)
             for j in range(STRIP):
                 accumulate(head + k + j, q[k], m[j])

@@ -1,8 +1,8 @@
 """Long division in digits, seven at a step.
 
 Write b for 2**52, and let the divisor be D = d * b**n, with 2**-49 <= d < 2**-8. At position p, the
-*window* W is the eight digits of the remainder from p + n - 1 up. With V just under b**7 / d, the top
-half of W * V is never above the step's quotient. It is short of it by less than 20 + 2**11 / (d * b),
+*window* W is the eight digits of the remainder from p + n - 1 up. With V just under b**7 / d, the
+top half of W * V is never above the step's quotient. It is short by less than 20 + 2**11 / (d * b),
 as W lacks the carries of the columns below it. The next step makes that up, in an eighth digit.
 
 The remainder gains the quotient times b**n - D, modulo b**(p + n), and its carries wait to the end.

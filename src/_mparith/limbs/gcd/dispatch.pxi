@@ -10,6 +10,10 @@ from _mparith.bits.contract cimport is_positive, require, unlikely
 from _mparith.kernels.table cimport WordMatrix
 
 
+cdef enum:
+    GCD_STRIDE = 27  # top limbs that give a matrix of 13, which is a whole number of digit vectors
+
+
 cdef inline void gcd_of_words(limb *g, limb *s, bint *negative, limb a, limb b) noexcept nogil:
     cdef WordMatrix w
     if not s:
@@ -30,6 +34,12 @@ cdef Status reduce_pair(Context *context, Pair *pair, Matrix *m, Py_ssize_t targ
         # A cofactor makes each round dearer, so take longer strides then.
         if (not needs_division(pair)
                 and reduce_by_top(context, pair, m, before // 3 if extended else before // 2)
+                or lehmer(context, pair, m, 0, before - 1)):
+            return FAILED
+    # Steps that are gathered on a few top limbs reach the rest by products, not a word at a time.
+    while before > pair.n >= thresholds.strided_gcd:
+        before = pair.n
+        if (not needs_division(pair) and reduce_by_top(context, pair, m, max(before - GCD_STRIDE, 1))
                 or lehmer(context, pair, m, 0, before - 1)):
             return FAILED
     return lehmer(context, pair, m, 0, target)

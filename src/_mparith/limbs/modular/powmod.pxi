@@ -90,7 +90,8 @@ cdef Status ring_power(Ring *ring, limb *z, const limb *e, int64_t bits) noexcep
             continue
         squarings += taken
         if window or not left or squarings == MOST_SQUARINGS:
-            square_and_multiply(ring, z, squarings, odd_powers + window // 2 * n if window else NULL)
+            square_and_multiply(ring, z, squarings,
+                                odd_powers + window // 2 * n if window else NULL)
             squarings = 0
     while is_fused(ring) and compare_n(z, ring.m, n) >= 0:
         sub_n(z, z, ring.m, n)

@@ -22,6 +22,7 @@ cdef struct Thresholds:
     Py_ssize_t barrett_reduce
     Py_ssize_t lanes_give_way
     Py_ssize_t half_gcd
+    Py_ssize_t strided_gcd
     Py_ssize_t recursive_gcd
     Py_ssize_t recursive_gcdext
     Py_ssize_t recursive_to_radix

@@ -26,6 +26,7 @@ SMALLEST = {
     "barrett_reduce": 1,
     "lanes_give_way": 1,
     "half_gcd": 5,
+    "strided_gcd": 4,
     "recursive_gcd": 4,
     "recursive_gcdext": 4,
     "recursive_to_radix": 2,
