@@ -106,7 +106,7 @@ def test_digits_stay_inside(call):
 @pytest.mark.skipif("power_step" not in KERNELS, reason="no such kernel")
 def test_fused_products_stay_inside(call):
     for n, x, y, top in operand_pairs():
-        if 3 <= n <= 16:
+        if 3 <= n <= 20:
             m = y | top // 2 | 1
             z = call("power_step", (x, n), 2, (y, n), (m, n), n, -pow(m, -1, B) % B)[1]
             assert (z * top**4 - x**4 * y) % m == 0
@@ -183,7 +183,7 @@ def test_every_assembly_function_keeps_the_callers_registers(tmp_path):
     subprocess.run([sys.executable, emitter, source], check=True)
     text = source.read_text()
     source.write_text(text.replace("PRIVATE .hidden", "PRIVATE .globl") + WITNESS)
-    subprocess.run(["cc", "-shared", source, "-o", tmp_path / "k.so"], check=True)
+    subprocess.run(["cc", "-shared", "-Wl,-Bsymbolic", source, "-o", tmp_path / "k.so"], check=True)
     library, noise = ctypes.CDLL(str(tmp_path / "k.so")), random.Random(1)
     library.witness.restype = Word
 

@@ -6,6 +6,7 @@ rdi is t, rcx is m, and the inverse and the digits are in the red zone.
 from adx_products import WINDOW, at, flush, row, row_loop, straight_square
 from emit_common import STRIP, Code
 
+FUSED_MODULUS = 20
 INVERSE = at("rsp", -STRIP - 1)
 
 
@@ -42,8 +43,9 @@ def short_redc(n: int) -> Code:
 
 
 def strips_of(n: int) -> list[tuple[int, int]]:
-    """The start and the width of one strip, or of two that share n evenly."""
-    return [(0, n)] if n <= STRIP else [(0, n - n // 2), (n - n // 2, n // 2)]
+    """The start and the width of each of the fewest strips that share n evenly."""
+    count = -(-n // STRIP)
+    return [(n * i // count, n * (i + 1) // count - n * i // count) for i in range(count)]
 
 
 def lazy_redc(n: int, saved: dict[str, str]) -> Code:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from adx_montgomery import power_step, redc_strip, short_redc
+from adx_montgomery import FUSED_MODULUS, power_step, redc_strip, short_redc
 from adx_products import (
     WINDOW,
     advance,
@@ -128,7 +128,7 @@ def matrix_pass(undo: bool) -> Code:
 
 
 def program() -> Code:
-    widths, straight = range(1, STRIP + 1), range(STRAIGHT_SQUARES)
+    widths = range(1, STRIP + 1)
     yield PREAMBLE
     yield from function("add_n", carry_pass("adc"))
     yield from function("sub_n", carry_pass("sbb"))
@@ -140,15 +140,15 @@ def program() -> Code:
         "products",
         [straight_product(m, n) if n <= m else None for m in widths for n in widths],
     )
-    yield from table("squares", [straight_square(n + 1) for n in straight])
+    yield from table("squares", [straight_square(n + 1) for n in range(STRAIGHT_SQUARES)])
     yield from function("first_triangle_strip", triangle_strip(adds=False))
     yield from function("later_triangle_strip", triangle_strip(adds=True))
     yield from table("triangle_tips", [triangle_tip(n) for n in widths])
     yield from function("diagonal", diagonal())
     yield from table("redc_strips", [redc_strip(width) for width in widths])
     yield from table("short_redcs", [short_redc(n) for n in widths])
-    yield from table("power_steps", [power_step(n + 1) for n in straight[2:]])
-    yield from constant("zeros", [0] * STRAIGHT_SQUARES)
+    yield from table("power_steps", [power_step(n) for n in range(3, FUSED_MODULUS + 1)])
+    yield from constant("zeros", [0] * FUSED_MODULUS)
     yield from function("times_matrix", matrix_pass(undo=False))
     yield from function("undo_matrix", matrix_pass(undo=True))
     yield from table("root_rows", [root_rows()])
