@@ -19,6 +19,11 @@ cdef enum:
     TWO_ADIC_ORDER = 35
     MOST_PRIMES = 4
 
+cdef enum Halves:
+    SUMS = 1
+    DIFFERENCES = 2
+    BOTH_HALVES = 3
+
 cdef struct Shape:
     int odd  # 1, 3, 5 or 7
     # Powers of two. There are at least 64 columns, and at least 32 in a tile.
@@ -49,9 +54,10 @@ cdef struct NttKernels:
     # be wanted next, which need not exist: a tile, or the rows that lie `ahead` doubles on.
 
     # The tile = the column transforms of x[:xn], padded with zeros, where x and xn count from the
-    # tile's first column. xn may be negative.
-    void (*forward_tile)(const Shape *shape, const Field *field, double *tile, const limb *x,
-                         Py_ssize_t xn, const double *next_tile, double *scratch) noexcept nogil
+    # tile's first column. xn may be negative. Given one half alone, the matrix is just that half.
+    void (*forward_tile)(const Shape *shape, const Field *field, double *tile, Halves halves,
+                         const limb *x, Py_ssize_t xn, const double *next_tile,
+                         double *scratch) noexcept nogil
     void (*inverse_tile)(const Shape *shape, const Field *field, double *tile,
                          const double *next_tile, double *scratch) noexcept nogil
     # Transform the row y, if it is `fresh`. Then, unless x is NULL, transform x, multiply it by y,
@@ -84,4 +90,4 @@ cdef inline Py_ssize_t place_of(const Shape *shape, size_t row) noexcept nogil:
 
 cdef inline Py_ssize_t ntt_scratch(const Shape *shape) noexcept nogil:
     # Doubles that any one kernel call needs.
-    return max(2 * shape.rows, shape.columns)
+    return max(2 * shape.rows, 2 * shape.tile_width, shape.columns)

@@ -6,7 +6,8 @@ from _mparith.bits.contract cimport prefetch
 from _mparith.bits.word cimport limb, trailing_zeros
 from _mparith.kernels.lanes cimport LANES, load_words, splat_word, store_words, vword
 from _mparith.kernels.ntt_table cimport (
-    MOST_PRIMES, Field, Garner, NttKernels, Roots, Shape, half_rows, place_of, row_spacing,
+    BOTH_HALVES, DIFFERENCES, MOST_PRIMES, SUMS, Field, Garner, Halves, NttKernels, Roots, Shape,
+    half_rows, place_of, row_spacing,
 )
 from _mparith.kernels.reals cimport (
     FUSED, bits_of, mul_add_real, real_of, splat_real, sub_mul_real, vreal, where_negative,
@@ -43,8 +44,8 @@ cdef inline const limb *padded(limb *spare, Py_ssize_t n, const limb *x,
     return spare
 
 
-cdef void load_tile(const Shape *shape, double *tile, const limb *x, Py_ssize_t xn, double p,
-                    limb *spare) noexcept nogil:
+cdef void load_tile(const Shape *shape, double *tile, Halves halves, const limb *x, Py_ssize_t xn,
+                    double p, limb *spare) noexcept nogil:
     cdef Prime m = prime_of(p)
     cdef Py_ssize_t row, i, width = shape.tile_width, rows = half_rows(shape)
     cdef Py_ssize_t half = rows * shape.columns, ahead = ROWS_AHEAD * shape.columns
@@ -55,7 +56,12 @@ cdef void load_tile(const Shape *shape, double *tile, const limb *x, Py_ssize_t 
     cdef vreal *gaps
     for row in range(rows):
         sums = <vreal *>(tile + place_of(shape, row))
-        gaps = sums + rows * row_spacing(shape) // LANES
+        if halves == BOTH_HALVES:
+            gaps = sums + rows * row_spacing(shape) // LANES
+        else:  # the half that is not wanted is dropped in scratch
+            gaps = <vreal *>(spare + width)
+            if halves == DIFFERENCES:
+                sums, gaps = gaps, sums
         sign, lower = splat_real(-1 if row & shape.rows else 1), padded(spare, width, x, xn)
         if row + ROWS_AHEAD == rows:  # on to the top of the next tile
             ahead += width - half
@@ -74,17 +80,17 @@ cdef void load_tile(const Shape *shape, double *tile, const limb *x, Py_ssize_t 
         x, xn = x + shape.columns, xn - shape.columns
 
 
-cdef void transform_columns(const Shape *shape, const Field *field, double *tile,
+cdef void transform_columns(const Shape *shape, const Field *field, double *tile, Halves halves,
                             const double *next_tile, double *heap, bint inverse) noexcept nogil:
     cdef const Roots *roots = &field.inverse if inverse else &field.forward
     cdef Walk walk
     cdef vreal *data = <vreal *>tile
-    cdef int half, k
+    cdef int half, k, first = 0 if halves & SUMS else 1, stop = 2 if halves & DIFFERENCES else 1
     walk.m, walk.heaps[inverse], walk.heaps[not inverse] = prime_of(field.p), heap, NULL
     walk.width, walk.spacing = shape.tile_width // LANES, row_spacing(shape) // LANES
-    walk.coming, walk.coming_rows = <const vreal *>next_tile, 2 * half_rows(shape)
+    walk.coming, walk.coming_rows = <const vreal *>next_tile, (stop - first) * half_rows(shape)
     fill_heap(heap, 2 * shape.rows, splat_real(1), roots, &walk.m)
-    for half in range(2):
+    for half in range(first, stop):
         if not inverse:
             odd_pass(&walk, data, shape.rows, shape.odd, roots.odd_weights)
         for k in range(shape.odd):
@@ -94,15 +100,16 @@ cdef void transform_columns(const Shape *shape, const Field *field, double *tile
         data += half_rows(shape) * walk.spacing
 
 
-cdef void forward_tile(const Shape *shape, const Field *field, double *tile, const limb *x,
-                       Py_ssize_t xn, const double *next_tile, double *scratch) noexcept nogil:
-    load_tile(shape, tile, x, xn, field.p, <limb *>scratch)
-    transform_columns(shape, field, tile, next_tile, scratch, False)
+cdef void forward_tile(const Shape *shape, const Field *field, double *tile, Halves halves,
+                       const limb *x, Py_ssize_t xn, const double *next_tile,
+                       double *scratch) noexcept nogil:
+    load_tile(shape, tile, halves, x, xn, field.p, <limb *>scratch)
+    transform_columns(shape, field, tile, halves, next_tile, scratch, False)
 
 
 cdef void inverse_tile(const Shape *shape, const Field *field, double *tile,
                        const double *next_tile, double *scratch) noexcept nogil:
-    transform_columns(shape, field, tile, next_tile, scratch, True)
+    transform_columns(shape, field, tile, BOTH_HALVES, next_tile, scratch, True)
 
 
 cdef void fill_row_heap(double *heap, Py_ssize_t vectors, double root, const Roots *roots,

@@ -24,8 +24,8 @@ cdef NttPlan ntt_plan(Py_ssize_t limbs, Py_ssize_t shorter) noexcept nogil
 cdef double *ntt_prepare(Context *context, const NttPlan *plan, const limb *y,
                          Py_ssize_t yn) noexcept nogil
 
-# Give the sink each term of the convolution of x[:xn] and y[:yn], in no order. It will write
-# target[:zn]. `spectrum` is y's, or NULL. Needs xn, yn and zn at most k.
+# Give the sink each term of the convolution of x[:xn] and y[:yn], in no order. Until then its
+# target[:zn] serves as scratch. `spectrum` is y's, or NULL. Needs xn, yn and zn at most k.
 cdef Status ntt_convolve(Context *context, const NttPlan *plan, const NttSink *sink, Py_ssize_t zn,
                          const limb *x, Py_ssize_t xn, const limb *y, Py_ssize_t yn,
                          const double *spectrum) noexcept nogil

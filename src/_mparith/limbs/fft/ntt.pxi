@@ -2,6 +2,9 @@
 
 A point crosses memory three times: in a tile, in a row, and in a tile again. That last step takes
 all the primes together, so its tiles are still in the cache when they are turned into digits.
+
+Fresh memory is dear, so the second operand has none of its own. It borrows the next prime's matrix,
+and for the last prime goes through the result's place, a half at a time.
 """
 from libc.stdint cimport int64_t
 
@@ -9,7 +12,8 @@ from _mparith.bits.contract cimport require
 from _mparith.bits.word cimport word_bits
 from _mparith.kernels cimport lanewise_table
 from _mparith.kernels.ntt_table cimport (
-    MOST_PRIMES, TWO_ADIC_ORDER, Field, Garner, NttKernels, half_rows, ntt_scratch, row_spacing,
+    BOTH_HALVES, DIFFERENCES, MOST_PRIMES, SUMS, TWO_ADIC_ORDER, Field, Garner, Halves, NttKernels,
+    half_rows, ntt_scratch, row_spacing,
 )
 from _mparith.kernels.reals cimport FloatMode, enter_standard_mode, leave_standard_mode
 
@@ -38,6 +42,7 @@ cdef struct NttJob:
     NttOperand y
     Field fields[MOST_PRIMES]
     int prime  # whose turn it is
+    Halves halves  # that y's data holds in this turn
     Garner garner
     const NttSink *sink
 
@@ -75,27 +80,29 @@ cdef void ntt_forward_tile(void *opaque, Py_ssize_t tile, int worker) noexcept n
     cdef const NttJob *job = <NttJob *>opaque
     cdef double *scratch = job.scratch + worker * job.scratch_each
     cdef Py_ssize_t first = tile * job.shape.tile_width, ahead = job.workers * job.shape.tile_width
-    cdef double *x = job.x.data[job.prime] + first if job.x.limbs else NULL
+    cdef const Field *field = &job.fields[job.prime]
+    cdef double *x = job.x.data[job.prime] + first if job.x.limbs and job.halves & SUMS else NULL
     cdef double *y = job.y.data[job.prime] + first if job.y.limbs else NULL
     cdef FloatMode mode = enter_standard_mode()
     if x:
-        ntt_kernels.forward_tile(job.shape, &job.fields[job.prime], x, job.x.limbs + first,
-                                 job.x.length - first, y if y else x + ahead, scratch)
+        ntt_kernels.forward_tile(job.shape, field, x, BOTH_HALVES, job.x.limbs + first,
+                                 job.x.length - first, x + ahead, scratch)
     if y:
-        ntt_kernels.forward_tile(job.shape, &job.fields[job.prime], y, job.y.limbs + first,
-                                 job.y.length - first, (x if x else y) + ahead, scratch)
+        ntt_kernels.forward_tile(job.shape, field, y, job.halves, job.y.limbs + first,
+                                 job.y.length - first, y + ahead, scratch)
     leave_standard_mode(mode)
 
 
-cdef void ntt_row(void *opaque, Py_ssize_t row, int worker) noexcept nogil:
+cdef void ntt_row(void *opaque, Py_ssize_t y_row, int worker) noexcept nogil:
     cdef const NttJob *job = <NttJob *>opaque
+    cdef Py_ssize_t row = y_row + (0 if job.halves & SUMS else half_rows(job.shape))
     cdef Py_ssize_t spacing = row_spacing(job.shape)
     cdef double root, inverse_root
     root, inverse_root = row_roots(job.prime, job.shape, row)
     cdef FloatMode mode = enter_standard_mode()
     ntt_kernels.convolve_row(job.shape, &job.fields[job.prime],
                              job.x.data[job.prime] + row * spacing if job.x.limbs else NULL,
-                             job.y.data[job.prime] + row * spacing, job.y.limbs != NULL, root,
+                             job.y.data[job.prime] + y_row * spacing, job.y.limbs != NULL, root,
                              inverse_root, job.workers * spacing,
                              job.scratch + worker * job.scratch_each)
     leave_standard_mode(mode)
@@ -143,16 +150,24 @@ cdef inline Status run_tiles(Context *context, Task task, NttJob *job, int each)
     return run_tasks(context, task, job, shape.columns // shape.tile_width, work, job.workers)
 
 
-cdef Status transform(Context *context, NttJob *job, int primes) noexcept nogil:
-    cdef int prime
-    for prime in range(primes):
-        job.prime = prime
-        make_field(&job.fields[prime], prime, job.shape)
-        if (run_tiles(context, ntt_forward_tile, job, 2)
-                or run_tasks(context, ntt_row, job, 2 * half_rows(job.shape),
-                             3 * WORK_PER_POINT * job.shape.columns, job.workers)):
-            return FAILED
-    return OK
+cdef Status run_prime(Context *context, NttJob *job, int prime, Halves halves) noexcept nogil:
+    # Everything up to the inverse tiles.
+    cdef Py_ssize_t rows = half_rows(job.shape) * (2 if halves == BOTH_HALVES else 1)
+    job.prime, job.halves = prime, halves
+    make_field(&job.fields[prime], prime, job.shape)
+    if run_tiles(context, ntt_forward_tile, job, 2):
+        return FAILED
+    return run_tasks(context, ntt_row, job, rows, 3 * WORK_PER_POINT * job.shape.columns,
+                     job.workers)
+
+
+cdef Status run_by_halves(Context *context, NttJob *job, int prime, Py_ssize_t zn) noexcept nogil:
+    cdef Py_ssize_t half = matrix_size(job.shape) // 2
+    cdef limb *room = job.sink.target + (-(<size_t>job.sink.target >> 3) & (ALIGNMENT - 1))
+    job.y.data[prime] = <double *>(room if zn >= half + ALIGNMENT else take(context, half))
+    if not job.y.data[prime] or run_prime(context, job, prime, SUMS):
+        return FAILED
+    return run_prime(context, job, prime, DIFFERENCES)
 
 
 cdef double *ntt_prepare(Context *context, const NttPlan *plan, const limb *y,
@@ -169,8 +184,8 @@ cdef double *ntt_prepare(Context *context, const NttPlan *plan, const limb *y,
     job.x.limbs, job.y.limbs, job.y.length = NULL, y, yn
     for prime in range(plan.primes):
         job.y.data[prime] = spectrum + prime * size
-    if transform(context, &job, plan.primes):
-        return NULL
+        if run_prime(context, &job, prime, BOTH_HALVES):
+            return NULL
     release(context, mark)
     return spectrum
 
@@ -188,19 +203,19 @@ cdef Status ntt_convolve(Context *context, const NttPlan *plan, const NttSink *s
         job.y.limbs = NULL
     if open_job(context, &job, plan):
         return FAILED
-    cdef Py_ssize_t total = size * (plan.primes + (job.y.limbs != NULL))
-    cdef double *matrices = <double *>take(context, total)
-    if not matrices or touch_pages(context, <limb *>matrices, total, job.workers):
+    cdef double *matrices = <double *>take(context, plan.primes * size)
+    if (not matrices or touch_pages(context, <limb *>matrices, plan.primes * size, job.workers)
+            or touch_pages(context, sink.target, zn, job.workers)):
         return FAILED
     for prime in range(plan.primes):
-        job.x.data[prime] = job.y.data[prime] = matrices + prime * size
-        if spectrum:
-            job.y.data[prime] = <double *>spectrum + prime * size
-        elif job.y.limbs:
-            job.y.data[prime] = matrices + plan.primes * size
+        job.x.data[prime] = matrices + prime * size
+        job.y.data[prime] = (<double *>spectrum + prime * size if spectrum
+                             else job.x.data[prime] + (size if job.y.limbs else 0))
+        if (run_by_halves(context, &job, prime, zn) if job.y.limbs and prime == plan.primes - 1
+                else run_prime(context, &job, prime, BOTH_HALVES)):
+            return FAILED
     make_garner(&job.garner, plan.primes, plan.limbs // ntt_kernels.lanes)
-    if (transform(context, &job, plan.primes) or touch_pages(context, sink.target, zn, job.workers)
-            or run_tiles(context, ntt_inverse_tile, &job, 2 * plan.primes)):
+    if run_tiles(context, ntt_inverse_tile, &job, 2 * plan.primes):
         return FAILED
     release(context, mark)
     return OK
