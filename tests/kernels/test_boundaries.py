@@ -106,7 +106,7 @@ def test_digits_stay_inside(call):
 @pytest.mark.skipif("power_step" not in KERNELS, reason="no such kernel")
 def test_fused_products_stay_inside(call):
     for n, x, y, top in operand_pairs():
-        if 3 <= n <= 20:
+        if 3 <= n <= 24:
             m = y | top // 2 | 1
             z = call("power_step", (x, n), 2, (y, n), (m, n), n, -pow(m, -1, B) % B)[1]
             assert (z * top**4 - x**4 * y) % m == 0

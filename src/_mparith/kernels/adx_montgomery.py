@@ -6,7 +6,7 @@ rdi is t, rcx is m, and the inverse and the digits are in the red zone.
 from adx_products import WINDOW, at, flush, row, row_loop, straight_square
 from emit_common import STRIP, Code
 
-FUSED_MODULUS = 20
+FUSED_MODULUS = 24
 INVERSE = at("rsp", -STRIP - 1)
 
 

@@ -17,7 +17,7 @@ ctypedef limb (*ShiftPass)(limb *z, const limb *x, Py_ssize_t n, int count) noex
 
 cdef enum:
     REGISTER_DIVISOR = 8
-    FUSED_MODULUS = 20
+    FUSED_MODULUS = 24
     LONGEST_ROOT = 128
     RESIDUE_BLOCK = 24
 

@@ -40,7 +40,7 @@ def test_power_mod_at_each_size(n, any_thresholds):
 
 def test_fused_products_whatever_the_top_bits_of_the_modulus(move_thresholds):
     move_thresholds(digit_mulmod=1000)
-    for n, spare in itertools.product(range(3, 22), range(5)):
+    for n, spare in itertools.product(range(3, 26), range(5)):
         top = 2 ** (64 * n - spare)
         for m in (top - 3**45, top // 2 + 3**45, patterns(n)[3] % top | top // 2 | 1):
             for a, e in itertools.product((m - 2, m // 3, 2), (2**40, 2**40 - 1, 3**90)):
