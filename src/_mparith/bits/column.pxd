@@ -1,5 +1,4 @@
 """A running sum of three limbs, such as one column of a product needs."""
-from _mparith.bits.pair cimport mul_add
 from _mparith.bits.word cimport add64, limb, mul64
 
 
@@ -33,12 +32,12 @@ cdef struct Column:
 
 cdef inline void add_product(Column *column, limb x, limb y) noexcept nogil:
     cdef limb hi, lo, carry
+    hi, lo = mul64(x, y)
     if CARRY_CHAIN:
-        hi, lo = mul64(x, y)
         chain(column, hi, lo)
     else:
-        hi, column.low = mul_add(x, y, column.low)
-        column.middle, carry = add64(column.middle, hi, 0)
+        column.low, carry = add64(column.low, lo, 0)
+        column.middle, carry = add64(column.middle, hi, carry)
         column.high += carry
 
 
