@@ -3,7 +3,7 @@ from cpython.long cimport PyLong_CheckExact
 from libc.math cimport M_LOG2E, exp2, log as ln, log1p, log2
 
 cimport _mparith.limbs as natural
-from _mparith.bits.pair cimport scale_pair
+from _mparith.bits.pair cimport add_pair, scale_pair
 from _mparith.bits.reciprocal cimport odd_inverse
 from _mparith.bits.word cimport funnel_left, leading_zeros, limb, trailing_zeros, word_bits
 from _mparith.integer cimport (
@@ -22,6 +22,7 @@ cdef enum:
     FACTORIALS = 35  # and in two,
     PASCAL_ROWS = 132  # as do these
     PRIMORIALS = 103
+    SHORT_TERMS = 185  # of Fibonacci's and Lucas's sequences
 
 cdef struct Pair:
     limb hi
@@ -32,6 +33,7 @@ cdef Pair odd_factorials[PASCAL_ROWS]
 cdef Pair odd_inverses[PASCAL_ROWS]  # of those
 cdef int factorial_twos[PASCAL_ROWS]
 cdef Pair primorials[PRIMORIALS]
+cdef Pair short_terms[2][SHORT_TERMS]
 
 cdef double LOG2_PHI = 0.6942419136306173
 
@@ -234,6 +236,8 @@ def primorial(n: SupportsIndex, /) -> Integer:
 
 cdef inline object term_of(object n, bint of_lucas):
     cdef limb index = read_count(n)
+    if index < SHORT_TERMS:
+        return shifted(short_terms[of_lucas][index], 0)
     cdef Py_ssize_t zn = fibonacci_room(index)
     cdef Call call
     if may_exceed_limit(zn):
@@ -265,8 +269,8 @@ def lucas(n: SupportsIndex, /) -> Integer:
 
 
 cdef void fill_tables() noexcept:
-    cdef limb n
-    cdef Pair odd, inverse, rest
+    cdef limb n, row
+    cdef Pair odd, inverse, rest, last, before
     cdef bint prime
     odd_factorials[0] = odd_inverses[0] = primorials[0] = Pair(0, 1)
     for n in range(1, PASCAL_ROWS):
@@ -278,6 +282,12 @@ cdef void fill_tables() noexcept:
     for n in range(1, PRIMORIALS):
         prime = n in (2, 3, 5, 7) or n % 2 and n % 3 and n % 5 and n % 7
         primorials[n] = times(primorials[n - 1], Pair(0, n if prime else 1))
+    short_terms[0][1].lo, short_terms[1][0].lo, short_terms[1][1].lo = 1, 2, 1
+    for row in range(2):
+        for n in range(2, SHORT_TERMS):
+            last, before = short_terms[row][n - 1], short_terms[row][n - 2]
+            last.hi, last.lo = add_pair(last.hi, last.lo, before.hi, before.lo)
+            short_terms[row][n] = last
 
 
 fill_tables()
