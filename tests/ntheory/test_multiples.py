@@ -85,8 +85,8 @@ def check_near_multiples(q, d):
 
 
 def test_divexact_at_every_small_shape():
-    for dn in range(1, 33):
-        for qn in {1, 2, 3, 4, 11, 12, 13, dn // 2 + 1, dn, dn + 1, 2 * dn + 3}:
+    for dn in range(1, 35):
+        for qn in {1, 2, 3, 4, 15, 16, 17, dn // 2 + 1, dn, dn + 1, 2 * dn + 3}:
             for q, d in zip(patterns(qn), patterns(dn, 1)[::-1], strict=True):
                 for divisor in (d, d | 1, (d | 1) << 63, d >> 40 << 1 or 2):
                     check_near_multiples(q, divisor)

@@ -3,7 +3,7 @@ from _mparith.bits.word cimport limb
 
 
 cdef enum:
-    EXACT_BLOCK = 12
+    EXACT_BLOCK = 16
 
 # The c <= odd with x[:n] + c * B**n = q[:n] * odd. It is 0 just if `odd` divides x. q may be x.
 cdef limb divide_from_below(limb *q, const limb *x, Py_ssize_t n, limb odd) noexcept nogil

@@ -90,11 +90,12 @@ cdef inline bint solve_four(Column *column, limb *q, const limb *u, Py_ssize_t n
 cdef void solve_block(limb *q, const limb *u, Py_ssize_t n, const limb *odd,
                       limb inverse) noexcept nogil:
     # q[:n] = u[:n] / odd[:n] mod B**n. q may be u. The columns are spelt out, so that each unrolls.
-    require(1 <= n <= EXACT_BLOCK == 12)
+    require(1 <= n <= EXACT_BLOCK == 16)
     cdef Column column = Column(0, 0, 0)
     if (solve_four(&column, q, u, n, odd, inverse, 0)
-            and solve_four(&column, q, u, n, odd, inverse, 4)):
-        solve_four(&column, q, u, n, odd, inverse, 8)
+            and solve_four(&column, q, u, n, odd, inverse, 4)
+            and solve_four(&column, q, u, n, odd, inverse, 8)):
+        solve_four(&column, q, u, n, odd, inverse, 12)
 
 
 cdef inline const limb *without_twos(limb *z, const limb *x, Py_ssize_t n, limb above,
