@@ -300,6 +300,20 @@ cdef inline Py_ssize_t from_table(limb *z, limb index, limb n) noexcept nogil:
     return size + 1
 
 
+cdef Status beyond_table(Context *context, limb *z, Py_ssize_t *zn, limb n) noexcept nogil:
+    # n!, from the last entry and the terms above it.
+    cdef Mark mark = context.scratch
+    cdef Py_ssize_t size = starts[LAST_TABLED + 1] - starts[LAST_TABLED]
+    cdef limb *terms = take(context, zn[0])
+    if (not terms or from_terms(context, terms, zn, n, n - LAST_TABLED * STRIDE)
+            or multiply(context, z, factorials + starts[LAST_TABLED], size, terms,
+                        trimmed(terms, zn[0]))):
+        return FAILED
+    zn[0] = size + trimmed(terms, zn[0])
+    release(context, mark)
+    return OK
+
+
 cdef Status from_long_terms(Context *context, limb *z, Py_ssize_t *zn, const limb *n,
                             Py_ssize_t nn, limb k) noexcept nogil:
     cdef Mark mark = context.scratch
@@ -329,6 +343,8 @@ cdef Status falling_factorial(Context *context, limb *z, Py_ssize_t *zn, const l
     if n[0] == k and k <= LAST_TABLED * STRIDE:
         zn[0] = from_table(z, k // STRIDE, k)
         return OK
+    if n[0] == k and k <= LAST_TABLED * STRIDE + FEW_TERMS // 2:
+        return beyond_table(context, z, zn, k)
     if k <= FEW_TERMS or n[0] // SPARSE >= k:
         return from_terms(context, z, zn, n[0], k)
     return from_primes(context, z, zn, Ratio(n[0], n[0] - k, 0))
