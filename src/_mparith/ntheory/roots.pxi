@@ -114,9 +114,9 @@ cdef bint has_exact_root(View x) except -1:
     return square
 
 
-cdef inline bint has_square_root(View x) except -1:
+cdef bint has_square_root(View x) except -1:
     cdef limb rest[2]
-    if not ends_like_a_square(x.limbs[0]) or x.size <= 0:
+    if x.size <= 0:
         return x.size == 0
     if x.size == 1:
         rest[0] = root_of_word(x.limbs[0])
@@ -129,17 +129,23 @@ cdef inline bint has_square_root(View x) except -1:
     return not rest[0] | rest[1]
 
 
+cdef bint is_square_index(object x) except -1:
+    cdef Operand operand
+    _keep_alive = read_index(x, &operand)
+    return has_square_root(operand.view)
+
+
 def is_square(x: SupportsIndex, /) -> bool:
     """Return whether x is the square of an integer.
 
     >>> is_square(3**100), is_square(3**101)
     (True, False)
     """
-    if is_exact(x):
-        return has_square_root(view_of(x))
-    cdef Operand operand
-    _keep_alive = read_index(x, &operand)
-    return has_square_root(operand.view)
+    if not is_exact(x):
+        return is_square_index(x)
+    if not ends_like_a_square(limbs_of(x)[0]):
+        return False
+    return has_square_root(view_of(x))
 
 
 cdef inline Status find_exponent(Context *context, int64_t *exponent, View x) noexcept nogil:
