@@ -104,6 +104,28 @@ def test_each_object_can_fail(record_property):
     assert failures > len(OWN_CALLS)
 
 
+@pytest.mark.once
+@pytest.mark.skipif(FREE_THREADED, reason="that CPython crashes if it cannot allocate a list")
+def test_a_list_that_cannot_grow_drops_its_new_item_once():
+    pytest.importorskip("_testcapi")
+    code = """
+        import sys, _testcapi as hooks
+        from mparith import Integer, lcm
+        x, failures = Integer(2**70), 0
+        many = [x] * 50
+        before = sys.getrefcount(x)
+        for point in range(30):
+            hooks.set_nomemory(point, point + 1)
+            try:
+                lcm(*many)
+            except MemoryError:
+                failures += 1
+            hooks.remove_mem_hooks()
+        print(failures > 4, sys.getrefcount(x) - before)
+    """
+    assert output_of(code) == "True 0"
+
+
 @on_linux
 @pytest.mark.once
 def test_under_a_real_limit():

@@ -32,12 +32,12 @@ LANE_OP vword multiply_halves(vword x, vword y) {
 }
 /* Entry m lists the lanes whose bits are set in m, each as its two 32-bit halves. */
 #define HALVES(lane) (0x100000000u + 0x200000002u * (lane))
-#define PICK(a, b, c, d) {HALVES(a), HALVES(b), HALVES(c), HALVES(d)}
+#define LANE_LIST(a, b, c, d) {HALVES(a), HALVES(b), HALVES(c), HALVES(d)}
 static const vword KEPT_LANES[16] = {
-    PICK(0, 0, 0, 0), PICK(0, 0, 0, 0), PICK(1, 0, 0, 0), PICK(0, 1, 0, 0),
-    PICK(2, 0, 0, 0), PICK(0, 2, 0, 0), PICK(1, 2, 0, 0), PICK(0, 1, 2, 0),
-    PICK(3, 0, 0, 0), PICK(0, 3, 0, 0), PICK(1, 3, 0, 0), PICK(0, 1, 3, 0),
-    PICK(2, 3, 0, 0), PICK(0, 2, 3, 0), PICK(1, 2, 3, 0), PICK(0, 1, 2, 3),
+    LANE_LIST(0, 0, 0, 0), LANE_LIST(0, 0, 0, 0), LANE_LIST(1, 0, 0, 0), LANE_LIST(0, 1, 0, 0),
+    LANE_LIST(2, 0, 0, 0), LANE_LIST(0, 2, 0, 0), LANE_LIST(1, 2, 0, 0), LANE_LIST(0, 1, 2, 0),
+    LANE_LIST(3, 0, 0, 0), LANE_LIST(0, 3, 0, 0), LANE_LIST(1, 3, 0, 0), LANE_LIST(0, 1, 3, 0),
+    LANE_LIST(2, 3, 0, 0), LANE_LIST(0, 2, 3, 0), LANE_LIST(1, 2, 3, 0), LANE_LIST(0, 1, 2, 3),
 };
 LANE_OP int store_above(void *to, vword x, vword score, vword limit) {
     unsigned kept = lane_mask((vsigned)score > (vsigned)limit);

@@ -1,1 +1,4 @@
 include "pauses.pxd"
+
+cdef extern from "comprehensions.h":
+    pass

@@ -9,7 +9,6 @@ from _mparith.bits.column cimport Column, add_product, next_column
 from _mparith.bits.contract cimport is_positive, require, stay_scalar
 from _mparith.bits.reciprocal cimport odd_inverse
 from _mparith.bits.word cimport div64, funnel_right, mul64, sub64, trailing_zeros
-from _mparith.kernels cimport kernels
 
 
 cdef inline limb word_from_below(limb *q, const limb *x, Py_ssize_t n, limb odd,
@@ -143,9 +142,9 @@ cdef bint divide_one_block(limb *q, const limb *x, Py_ssize_t xn, const limb *d,
                 low_odd_part(odd, qn, d, dn), inverse)
     product[xn] = 0
     if qn < dn:
-        kernels.mul(product, d, dn, q, qn)
+        schoolbook_product(product, d, dn, q, qn)
     else:
-        kernels.mul(product, q, qn, d, dn)
+        schoolbook_product(product, q, qn, d, dn)
     # The limbs between agree by the choice of q. The lowest holds the bits shifted out of x.
     cdef limb differences = product[xn] | product[0] ^ x[0]
     for i in range(qn, xn):
