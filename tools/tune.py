@@ -2,6 +2,7 @@
 
 Each candidate value is timed on one basket of sizes that spans all the candidates, and the value
 with the least total loss wins. That is steadier than hunting for the point where two curves cross.
+A time counts against the others of its round, as a shared machine changes speed between rounds.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import platform
 import random
 import re
 import runpy
+import statistics
 import subprocess
 import sys
 import timeit
@@ -69,7 +71,7 @@ EXPERIMENTS = {
     "half_gcd": Experiment("gcd(a, b)", 24, 400, 6, 6, reach=1),
     "recursive_gcd": Experiment("gcd(a, b)", 60, 1500),
     "recursive_gcdext": Experiment("gcdext(a, b)", 30, 1000),
-    "trial_tree": Experiment("small_factors(a, 2**18)", 100, 4000),
+    "trial_tree": Experiment("small_factors(a, 2**18)", 40, 1500),
 }
 
 
@@ -98,13 +100,15 @@ def best_threshold(name: str, experiment: Experiment) -> int:
     loss = dict.fromkeys(spread(experiment.least, experiment.greatest, count), 0.0)
     for size in spread(experiment.least * 1.04, experiment.greatest * experiment.reach, count + 3):
         timer, loops = timer_for(experiment, size)
-        best = dict.fromkeys(loss, math.inf)
-        for _ in range(ROUNDS if loops > 1 else 3):
-            for candidate in best:
+        rounds = []
+        for _ in range(ROUNDS if loops > 1 else 5):
+            costs = {}
+            for candidate in random.sample(list(loss), len(loss)):
                 thresholds.override(**{name: candidate})
-                best[candidate] = min(best[candidate], timer.timeit(loops))
-        for candidate, seconds in best.items():
-            loss[candidate] += math.log(seconds)
+                costs[candidate] = math.log(timer.timeit(loops))
+            rounds.append((costs, statistics.fmean(costs.values())))
+        for candidate in loss:
+            loss[candidate] += statistics.median(costs[candidate] - mean for costs, mean in rounds)
     thresholds.override(**before)
     return min(loss, key=loss.__getitem__)
 
