@@ -36,7 +36,7 @@ def test_a_composite_exponent_is_refused_without_a_test():
     assert not is_prime((Integer(1) << 10007 * 10009) - 1)
 
 
-@pytest.mark.parametrize("bits", [63, 64, 65, 128, 189, 700])
+@pytest.mark.parametrize("bits", [33, 40, 63, 64, 65, 128, 189, 700])
 def test_proth_numbers_and_those_just_too_long(bits, any_thresholds):
     multipliers = [*range(1, 900, 2), *range(2**bits - 901, 2**bits + 900, 2)]
     numbers = [(k << bits) + 1 for k in multipliers]

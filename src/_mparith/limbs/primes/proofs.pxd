@@ -1,5 +1,7 @@
 """Tests that prove a number of special form prime or composite."""
-from _mparith.bits.word cimport limb
+from libc.stdint cimport int64_t
+
+from _mparith.bits.word cimport limb, trailing_zeros
 from _mparith.kernels cimport linear_kernels
 
 
@@ -16,5 +18,6 @@ cdef inline bint is_mersenne(const limb *x, Py_ssize_t n) noexcept nogil:
 
 
 cdef inline bint is_proth(const limb *x, Py_ssize_t n) noexcept nogil:
-    # Whether x is k * 2**s + 1, with k < 2**s and s >= 64. Needs n >= 2.
-    return x[0] == 1 and bit_length(x, n) <= 2 * (64 + low_zero_bits(x + 1, n - 1))
+    # Whether x is k * 2**s + 1, with k < 2**s. Needs x odd, and n >= 2.
+    cdef int64_t s = trailing_zeros(x[0] - 1) if x[0] > 1 else 64 + low_zero_bits(x + 1, n - 1)
+    return bit_length(x, n) <= 2 * s
