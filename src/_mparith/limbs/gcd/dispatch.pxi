@@ -39,7 +39,8 @@ cdef Status reduce_pair(Context *context, Pair *pair, Matrix *m, Py_ssize_t targ
     # Steps gathered on a few top limbs reach the rest by products, not a word at a time.
     while before > pair.n >= thresholds.strided_gcd:
         before = pair.n
-        if (not needs_division(pair) and reduce_by_top(context, pair, m, max(before - GCD_STRIDE, 1))
+        if (not needs_division(pair)
+                and reduce_by_top(context, pair, m, max(before - GCD_STRIDE, 1))
                 or lehmer(context, pair, m, 0, before - 1)):
             return FAILED
     return lehmer(context, pair, m, 0, target)
