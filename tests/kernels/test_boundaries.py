@@ -33,7 +33,11 @@ LIMB = "add sub mul_1 addmul_1 submul_1 mul sqr rows fold times_matrix undo_matr
 LIMB += " power_step row_divisor root_rows"
 KERNELS = table("kernels", LIMB) | table("linear_kernels", "long_add long_sub left right")
 KERNELS |= table("digit_kernels", "lanes to_digits from_digits digit_mul digit_sqr")
-ROW_DIVISOR = ctypes.cast(KERNELS.get("row_divisor"), ctypes.c_void_p).value or 0
+
+
+def field(name):
+    """A number that stands among the functions of a table."""
+    return ctypes.cast(KERNELS.get(name), ctypes.c_void_p).value or 0
 
 
 @pytest.fixture(params=["start", "end"])
@@ -94,10 +98,11 @@ def test_products_stay_inside(call):
 
 @pytest.mark.skipif("digit_mul" not in KERNELS, reason="no such kernels")
 def test_digits_stay_inside(call):
+    vectors = 256 // field("lanes")
     for n, x, y, _ in operand_pairs():
         if n > 1:
-            digits = call("to_digits", (0, 256), 32, (x, n), n)[1]
-            assert call("from_digits", (y, n), n, (digits, 256), 32)[1] == x
+            digits = call("to_digits", (0, 256), vectors, (x, n), n)[1]
+            assert call("from_digits", (y, n), n, (digits, 256), vectors)[1] == x
             assert call("digit_sqr", (0, 2 * n), (x, n), n)[1] == x * x
         for k in range(2, min(n, 15) + 1):
             assert call("digit_mul", (0, n + k), (x, n), n, (y % B**k, k), k)[1] == x * (y % B**k)
@@ -140,7 +145,7 @@ def test_divisions_stay_inside(call):
             state = d + B * (v - B + B * (fold + 1)), 5
             _, q, state = call("fold", (x, n), n, state)
             assert q * d + B * (state // B**3 % B) + state // B**4 == x
-        for dn in range(2, ROW_DIVISOR + 1):
+        for dn in range(2, field("row_divisor") + 1):
             d = patterns(dn)[n % 5] | B**dn // 2
             u = x * d + y % d
             left, q, rest, _ = call("rows", (0, n), n, (u, n + dn), (d, dn), dn)
