@@ -71,6 +71,7 @@ EXPERIMENTS = {
     "half_gcd": Experiment("gcd(a, b)", 24, 400, 6, 6, reach=1),
     "recursive_gcd": Experiment("gcd(a, b)", 60, 1500),
     "recursive_gcdext": Experiment("gcdext(a, b)", 30, 1000),
+    "recursive_jacobi": Experiment("jacobi(a, b | 1)", 150, 2000),
     "trial_tree": Experiment("small_factors(a, 2**18)", 40, 1500),
 }
 

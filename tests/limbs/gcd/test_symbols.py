@@ -63,7 +63,7 @@ def test_quotients_of_every_size_and_common_factors(any_thresholds):
 
 
 def test_both_sides_of_the_threshold_and_large():
-    for limbs in [*around(4 * thresholds.current()["recursive_gcd"]), 6000]:
+    for limbs in [*around(thresholds.current()["recursive_jacobi"]), 6000]:
         for a, n in zip(patterns(limbs), patterns(limbs, seed=1)[::-1], strict=True):
             check(a, n)
 

@@ -195,7 +195,7 @@ cdef Status run_euclid(Context *context, Pair *pair, Steps *steps,
     steps[0] = Steps(1, 0, 0, 1, 0)
     trim_pair(pair)
     while pair.n > target and not done:
-        if (pair.n >= 4 * thresholds.recursive_gcd and not needs_division(pair)
+        if (pair.n >= thresholds.recursive_jacobi and not needs_division(pair)
                 and take_stride(context, pair, steps)):
             return FAILED
         if take_steps(context, pair, steps, q, &done):

@@ -25,6 +25,7 @@ cdef struct Thresholds:
     Py_ssize_t strided_gcd
     Py_ssize_t recursive_gcd
     Py_ssize_t recursive_gcdext
+    Py_ssize_t recursive_jacobi
     Py_ssize_t recursive_to_radix
     Py_ssize_t recursive_from_radix
     Py_ssize_t trial_tree

@@ -29,6 +29,7 @@ SMALLEST = {
     "strided_gcd": 4,
     "recursive_gcd": 4,
     "recursive_gcdext": 4,
+    "recursive_jacobi": 16,
     "recursive_to_radix": 2,
     "recursive_from_radix": 2,
     "trial_tree": 1,
