@@ -13,15 +13,17 @@ import shutil
 import struct
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from tests.kernels.guards import GUARDS, PAGE, SIZE, call_guarded
 from tests.support import EDGE_LIMBS, B, patterns
 
 EMITTER = Path(__file__).parents[2] / "src/_mparith/kernels/emit_aarch64.py"
 GCC, NM, QEMU = "aarch64-linux-gnu-gcc", "aarch64-linux-gnu-nm", "qemu-aarch64"
-PAGE, MMAP, MPROTECT = mmap.PAGESIZE, 222, 226
+MMAP, MPROTECT = 222, 226
 STRIP = 8
 WIDTHS, LENGTHS = range(1, STRIP + 1), range(1, 27)
 
@@ -54,8 +56,8 @@ def call(request, program):
     listing = map(str.split, subprocess.check_output([NM, program], text=True).splitlines())
     addresses = {name.removeprefix("mparith_"): int(at, 16) for at, _, name in listing}
     file = os.memfd_create("operands")
-    os.ftruncate(file, 7 * PAGE)
-    memory = mmap.mmap(file, 7 * PAGE)
+    os.ftruncate(file, SIZE)
+    memory = mmap.mmap(file, SIZE)
 
     def send(name, *words):
         request = struct.pack("8Q", addresses[name], *words, *[0] * (7 - len(words)))
@@ -66,26 +68,13 @@ def call(request, program):
         assert not spoiled, f"{name} spoiled a register"
         return returned
 
-    def run(name, *arguments):
-        words, regions = [], []
-        for argument in arguments:
-            if isinstance(argument, tuple):
-                value, size = argument[0], 8 * argument[1]
-                start = (2 * len(regions) + 1) * PAGE + (request.param == "end") * (PAGE - size)
-                memory[start : start + size] = value.to_bytes(size, "little")
-                regions.append(slice(start, start + size))
-                argument = base + start
-            words.append(words[0] if argument == "z" else argument)
-        returned = send(name, *words)
-        return returned, *(int.from_bytes(memory[region], "little") for region in regions)
-
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0, "pass_fds": [file]}
     with subprocess.Popen([QEMU, "-cpu", "max", program], cwd=program.parent, **pipes) as process:
         os.close(file)
-        base = send("system_call", 0, 7 * PAGE, mmap.PROT_WRITE | mmap.PROT_READ, 1, file, 0, MMAP)
-        for index in range(0, 7, 2):
-            assert send("system_call", base + index * PAGE, PAGE, 0, 0, 0, 0, MPROTECT) == 0
-        yield run
+        base = send("system_call", 0, SIZE, mmap.PROT_WRITE | mmap.PROT_READ, 1, file, 0, MMAP)
+        for offset in GUARDS:
+            assert send("system_call", base + offset, PAGE, 0, 0, 0, 0, MPROTECT) == 0
+        yield partial(call_guarded, send, memory, base, request.param)
 
 
 def operands(*lengths):

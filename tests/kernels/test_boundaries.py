@@ -8,11 +8,13 @@ import random
 import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from _mparith import kernels as select
+from tests.kernels.guards import GUARDS, PAGE, SIZE, call_guarded
 from tests.support import B, patterns
 
 Word, libc = ctypes.c_uint64, ctypes.CDLL(None)
@@ -43,26 +45,15 @@ def field(name):
 @pytest.fixture(params=["start", "end"])
 def call(request):
     """Call a kernel with each (value, limbs) argument placed against a page that faults."""
-    page = mmap.PAGESIZE
-    memory = mmap.mmap(-1, 7 * page)
+    memory = mmap.mmap(-1, SIZE)
     base = ctypes.addressof(ctypes.c_char.from_buffer(memory))
-    for index in range(0, 7, 2):
-        assert libc.mprotect(Word(base + index * page), Word(page), 0) == 0
+    for offset in GUARDS:
+        assert libc.mprotect(Word(base + offset), Word(PAGE), 0) == 0
 
-    def run(name, *arguments):
-        words, regions = [], []
-        for argument in arguments:
-            if isinstance(argument, tuple):
-                value, size = argument[0], 8 * argument[1]
-                start = (2 * len(regions) + 1) * page + (request.param == "end") * (page - size)
-                memory[start : start + size] = value.to_bytes(size, "little")
-                regions.append(slice(start, start + size))
-                argument = base + start
-            words.append(argument)
-        returned = KERNELS[name](*words, *[0] * (6 - len(words)))
-        return returned, *(int.from_bytes(memory[region], "little") for region in regions)
+    def send(name, *words):
+        return KERNELS[name](*words, *[0] * (6 - len(words)))
 
-    return run
+    return partial(call_guarded, send, memory, base, request.param)
 
 
 def operand_pairs():

@@ -1,15 +1,13 @@
 """Numbers that `is_prime` settles by Lucas and Lehmer's test, or by Proth's."""
 
-import os
-
 import gmpy2
 import pytest
 
 from mparith import Integer, is_prime
+from tests.limbs.transforms import THOROUGH
 
 MERSENNE_EXPONENTS = [2, 3, 5, 7, 13, 17, 19, 31, 61, 89, 107, 127, 521, 607, 1279, 2203, 2281]
 MERSENNE_EXPONENTS += [3217, 4253, 4423, 9689, 9941, 11213, 19937, 21701, 23209, 44497]
-SOAKING = os.environ.get("HYPOTHESIS_PROFILE") == "long"
 
 
 def mersenne_exponents(greatest):
@@ -22,7 +20,7 @@ def test_short_mersenne_numbers(any_thresholds):
 
 @pytest.mark.once
 def test_every_mersenne_prime_is_found_and_none_between():
-    greatest = 44497 if SOAKING else 4423
+    greatest = 44497 if THOROUGH else 4423
     assert mersenne_exponents(greatest) == [p for p in MERSENNE_EXPONENTS if p <= greatest]
 
 
