@@ -10,7 +10,7 @@ C. Burnikel and J. Ziegler, "Fast Recursive Division", MPI-I-98-1-022, 1998.
 from _mparith.bits.contract cimport is_positive, require, stay_scalar, unlikely
 from _mparith.bits.pair cimport sub_pair
 from _mparith.bits.reciprocal cimport divide_3_by_2, reciprocal_2
-from _mparith.bits.word cimport LIMB_MAX, funnel_right, leading_zeros, mul64
+from _mparith.bits.word cimport LIMB_MAX, funnel_right, leading_zeros
 from _mparith.kernels cimport kernels
 from _mparith.kernels.table cimport REGISTER_DIVISOR
 
@@ -58,16 +58,6 @@ cdef inline void by_rows(limb *q, Py_ssize_t qn, limb *u, const limb *d,
         schoolbook(q + qn, careful, u + qn, d, dn)
         if qn:
             qn = kernels.quotient_rows(q, qn, u, d, dn)
-
-
-cdef inline limb scale_by_power(limb *z, const limb *x, Py_ssize_t n, limb power) noexcept nogil:
-    # A product gives both parts of a shifted limb at once, and needs no count in a register.
-    cdef limb spill = 0, hi, lo
-    cdef Py_ssize_t i
-    for i in range(n):
-        hi, lo = mul64(x[i], power)
-        z[i], spill = lo | spill, hi
-    return spill
 
 
 cdef void divide_few(limb *q, limb *r, const limb *x, Py_ssize_t xn,

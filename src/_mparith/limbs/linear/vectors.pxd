@@ -187,19 +187,24 @@ cdef inline limb shift_right(limb *z, const limb *x, Py_ssize_t n, int count) no
     return 0
 
 
-# The same with no call where n is small, which also spares vector loads a stall on limbs that were
-# just stored one by one. Both need n >= 1, and z to be x or disjoint from it.
-
-cdef inline limb shift_up(limb *z, const limb *x, Py_ssize_t n, int count) noexcept nogil:
-    cdef limb spill = 0, power = <limb>1 << count, hi, lo
+cdef inline limb scale_by_power(limb *z, const limb *x, Py_ssize_t n, limb power) noexcept nogil:
+    # A product gives both parts of a shifted limb at once, and needs no count in a register.
+    cdef limb spill = 0, hi, lo
     cdef Py_ssize_t i
-    if n > SHORT_PASS:
-        return shift_left(z, x, n, count)
     for i in range(n):
-        hi, lo = mul64(x[i], power)  # both parts at once, with no count in a register
+        hi, lo = mul64(x[i], power)
         z[i], spill = lo | spill, hi
         stay_scalar()
     return spill
+
+
+# Shifts with no call where n is small, which also spares vector loads a stall on limbs that were
+# just stored one by one. Both need n >= 1, and z to be x or disjoint from it.
+
+cdef inline limb shift_up(limb *z, const limb *x, Py_ssize_t n, int count) noexcept nogil:
+    if n > SHORT_PASS:
+        return shift_left(z, x, n, count)
+    return scale_by_power(z, x, n, <limb>1 << count)
 
 
 cdef inline void shift_down(limb *z, const limb *x, Py_ssize_t n, int count) noexcept nogil:
