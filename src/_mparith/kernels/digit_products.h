@@ -1,9 +1,10 @@
-/* Products of digits, lane by lane. digit_products.pxd gives the contracts. */
+/* Products of digits, lane by lane, for digits.h. With eight lanes, these add the low and the high
+ * 52 bits of the product of the operands' low 52 bits. With fewer, `add_low` adds the whole product
+ * of their low 32 bits, and `add_high` adds nothing. */
 #pragma once
 #include "lanes.h"
 
 #if LANES == 8
-#define SPLIT_PRODUCTS 1
 LANE_OP vword add_low(vword total, vword x, vword y) {
     return (vword)_mm512_madd52lo_epu64((__m512i)total, (__m512i)x, (__m512i)y);
 }
@@ -11,7 +12,6 @@ LANE_OP vword add_high(vword total, vword x, vword y) {
     return (vword)_mm512_madd52hi_epu64((__m512i)total, (__m512i)x, (__m512i)y);
 }
 #else
-#define SPLIT_PRODUCTS 0
 #if LANES == 4
 #define PRODUCT32(x, y) _mm256_mul_epu32((__m256i)x, (__m256i)y)
 #elif defined(__x86_64__)

@@ -47,16 +47,8 @@ MODEL __m256i _mm256_loadu_si256(const void *from) {
 MODEL __m512i _mm512_maskz_loadu_epi8(__mmask64 k, const void *from) {
     return BYTES(KEPT ? ((const uint8_t *)from)[i] : 0);
 }
-MODEL __m512i _mm512_maskz_loadu_epi64(__mmask8 k, const void *from) {
-    __m512i z = {0};
-    for (int i = 0; i < 8; i++) if (KEPT) memcpy((char *)&z + 8 * i, (const char *)from + 8 * i, 8);
-    return z;
-}
 MODEL void _mm512_mask_storeu_epi8(void *to, __mmask64 k, __m512i a) {
     for (int i = 0; i < 64; i++) if (KEPT) ((uint8_t *)to)[i] = BYTE(a, i);
-}
-MODEL void _mm512_mask_storeu_epi64(void *to, __mmask8 k, __m512i a) {
-    for (int i = 0; i < 8; i++) if (KEPT) memcpy((char *)to + 8 * i, (char *)&a + 8 * i, 8);
 }
 MODEL void _mm512_stream_si512(void *aligned, __m512i a) {
     if ((uintptr_t)aligned % 64) __builtin_trap();
@@ -67,9 +59,6 @@ MODEL void _mm512_stream_si512(void *aligned, __m512i a) {
 
 MODEL __m512i _mm512_mask_add_epi64(__m512i old, __mmask8 k, __m512i a, __m512i b) {
     return WORDS(KEPT ? WORD(a, i) + WORD(b, i) : WORD(old, i));
-}
-MODEL __m512i _mm512_min_epu64(__m512i a, __m512i b) {
-    return WORDS(WORD(a, i) < WORD(b, i) ? a[i] : b[i]);
 }
 MODEL __m512i _mm512_mul_epu32(__m512i a, __m512i b) {
     return WORDS((uint64_t)(uint32_t)a[i] * (uint32_t)b[i]);
@@ -125,15 +114,6 @@ MODEL __m512i _mm512_permutexvar_epi8(__m512i places, __m512i a) {
 }
 MODEL __m512i _mm512_maskz_permutexvar_epi8(__mmask64 k, __m512i places, __m512i a) {
     return BYTES(KEPT ? BYTE(a, BYTE(places, i) & 63) : 0);
-}
-MODEL __m512i _mm512_permutex2var_epi8(__m512i a, __m512i places, __m512i b) {
-    return BYTES(BYTE(*(BYTE(places, i) & 64 ? &b : &a), BYTE(places, i) & 63));
-}
-MODEL __m512i _mm512_permutexvar_epi64(__m512i places, __m512i a) {
-    return WORDS(a[places[i] & 7]);
-}
-MODEL __m512i _mm512_permutex2var_epi64(__m512i a, __m512i places, __m512i b) {
-    return WORDS((places[i] & 8 ? b : a)[places[i] & 7]);
 }
 MODEL __m512i _mm512_mask_compress_epi64(__m512i old, __mmask8 k, __m512i a) {
     for (int i = 0, count = 0; i < 8; i++) if (KEPT) old[count++] = a[i];
