@@ -9,7 +9,13 @@ nav:
   - integers.md
   - number-theory.md
   - primes.md
+  - factoring.md
+  - arrays.md
+  - frames.md
+  - linalg.md
   - sampling.md
+  - distributions.md
+  - command.md
   - bits.md
   - moving.md
   - gmpy2.md

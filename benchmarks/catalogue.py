@@ -1,6 +1,20 @@
 """Every workload, by subject."""
 
-from . import arithmetic, counting, draws, powers, primes, programs, rationals, shapes
+from . import (
+    arithmetic,
+    counting,
+    distributions,
+    draws,
+    factors,
+    matrices,
+    powers,
+    primes,
+    programs,
+    rationals,
+    shapes,
+    toolbox,
+    wide,
+)
 
 SUBJECTS = {
     "small_operators": "+ - * // % & <<, up to 128 bits, with Integer or int",
@@ -36,6 +50,11 @@ SUBJECTS = {
     "shuffles": "shuffle of an array against NumPy, and of a list against random",
     "weighted_draws": "Weights, against random.choices",
     "word_arrays": "mul64 and add64 on arrays, against NumPy",
+    **wide.SUBJECTS,
+    **matrices.SUBJECTS,
+    **distributions.SUBJECTS,
+    **factors.SUBJECTS,
+    **toolbox.SUBJECTS,
 }
 
 WORKLOADS = [
@@ -47,5 +66,10 @@ WORKLOADS = [
     *rationals.WORKLOADS,
     *programs.WORKLOADS,
     *shapes.WORKLOADS,
+    *wide.WORKLOADS,
+    *matrices.WORKLOADS,
+    *distributions.WORKLOADS,
+    *factors.WORKLOADS,
+    *toolbox.WORKLOADS,
 ]
 WORKLOADS.sort(key=lambda workload: list(SUBJECTS).index(workload.subject))

@@ -11,6 +11,8 @@ import mparith
 from mparith import Integer, Modulus, Rational
 from mparith.random import ChaCha8, Weights, default_rng
 
+from .calls import distributions, factors, matrices, toolbox, wide
+
 # How each name is made from n, and from the names above it. x and y are odd and have n bits.
 OPERANDS = {
     "rng": "default_rng(1)",
@@ -85,6 +87,11 @@ SIZES = {expression: sizes for sizes, group in GROUPS.items() for expression in 
 TOOLS = {name: getattr(mparith, name) for name in [*mparith.__all__, "sum", "bits"]} | {
     tool.__name__: tool for tool in (ChaCha8, Decimal, Modulus, Rational, Weights, default_rng)
 }
+
+for subject in (wide, matrices, distributions, factors, toolbox):
+    TOOLS |= subject.TOOLS
+    OPERANDS |= subject.OPERANDS
+    SIZES |= {text: sizes for sizes, group in subject.GROUPS.items() for text in group}
 
 
 class Names(dict[str, Any]):

@@ -5,7 +5,7 @@ from _mparith.integer import Integer, SizeLimitError, config, info, set_defaults
 from _mparith.integer import _load_integer as _load_integer  # Pickles name it here.
 
 # Everything else loads on first use, to keep importing quick.
-_SUBMODULES = ("bits", "compat", "random")
+_SUBMODULES = ("bits", "compat", "random", "arrays", "frames", "linalg")
 _NUMBER_THEORY = """
     Modulus comb crt divexact divisors factor factor_partial factorial fib gcd gcdext ilog invert
     iroot is_power is_prime is_square isqrt isqrt_rem jacobi kronecker lcm log lucas

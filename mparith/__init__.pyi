@@ -1,6 +1,8 @@
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
 from decimal import Decimal
 from fractions import Fraction
+from os import PathLike
 from typing import (
     Any,
     ClassVar,
@@ -412,7 +414,15 @@ class _Factors(dict[Integer, int]):
     @overload
     def pop(self, key: _Integral, default: _Default, /) -> int | _Default: ...
 
-def factor(n: SupportsIndex, /, *, progress: _Progress | None = None) -> _Factors: ...
+def factor(
+    n: SupportsIndex,
+    /,
+    *,
+    progress: _Progress | None = None,
+    method: Literal["auto", "rho", "ecm", "qs"] = "auto",
+    executor: Executor | None = None,
+    checkpoint: str | PathLike[str] | None = None,
+) -> _Factors: ...
 def factor_partial(
     n: SupportsIndex, /, effort: SupportsIndex, *, progress: _Progress | None = None
 ) -> tuple[_Factors, Integer]: ...

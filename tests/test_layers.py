@@ -17,6 +17,7 @@ LAYERS = [
     "rational",
     "ntheory",
     "arrays",
+    "linalg",
     "random",
     "compat",
     "capi",
@@ -35,6 +36,7 @@ INSIDE_LIMBS = [
     "primes",
     "factor",
     "counting",
+    "matrix",
 ]
 # What the lower layers must not so much as name.
 BANNED = {

@@ -42,7 +42,9 @@ cdef extern from *:
 
 # One order for all processors, so that any cap has a meaning on each.
 KERNEL_SETS = ("portable", "aarch64", "avx2", "avx512")
-LANEWISE_SOURCES = {"chacha": "chacha", "linear": "linear", "batch": "digits", "digit": "digits"}
+LANEWISE_SOURCES = {"batch": "digits", "digit": "digits"} | {
+    job: job for job in ("chacha", "linear", "items", "matrix", "factor", "sieve")
+}
 
 
 cdef str choose():

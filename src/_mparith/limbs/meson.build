@@ -4,3 +4,8 @@ no_cloning = cc.get_supported_arguments('-fno-ipa-cp-clone', '-fno-unswitch-loop
                                         '-fno-split-loops', '-fno-split-paths')
 py.extension_module('__init__', '__init__.pyx', subdir: '_mparith/limbs', kwargs: module,
                     c_args: no_cloning)
+
+# Modules that load on first use.
+subdir('sieve')
+subdir('factor')
+subdir('matrix')

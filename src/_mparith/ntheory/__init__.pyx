@@ -9,9 +9,11 @@ include "totals.pxi"
 include "congruences.pxi"
 include "modular.pxi"
 include "modulus.pxi"
+include "residue.pxi"
 include "primes.pxi"
 include "splitting.pxi"
 include "factors.pxi"
+include "multiplicative.pxi"
 include "units.pxi"
 
 end_forced_inlining()

@@ -224,19 +224,6 @@ def factor_partial(n: SupportsIndex, /, effort: SupportsIndex, *,
     return run(as_number(n), effort, progress)
 
 
-def totient(n: SupportsIndex, /) -> Integer:
-    """Return how many of 1 to n have no factor in common with n, which must be positive.
-
-    >>> totient(10**20)
-    Integer(40000000000000000000)
-    """
-    count = as_number(n)
-    if count <= 0:
-        raise ValueError("the totient is defined only for positive integers")
-    primes = list(factors_of(count))
-    return count // prod(primes) * prod([p - 1 for p in primes])
-
-
 cdef list times_powers(list numbers, object p, Py_ssize_t exponent):
     # Each of the sorted numbers times 1, p, ..., p**exponent, sorted. The result is the merge of
     # `numbers` with p times those of its own members that have room for another p.

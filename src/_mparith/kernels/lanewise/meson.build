@@ -26,7 +26,7 @@ job_flags += {'digits': cc.get_supported_arguments('-fno-tree-loop-distribute-pa
                                                    '-fno-tree-reassoc', '-fno-tree-ter')}
 
 # Cython translates each source once, and C compiles it for each set.
-foreach job : ['chacha', 'common', 'digits', 'linear']
+foreach job : ['chacha', 'common', 'digits', 'linear', 'items', 'matrix', 'factor', 'sieve']
   source = custom_target(
     input: job + '.pyx', output: job + '.c', depfile: job + '.c.dep',
     command: [cython, cython_args, '--depfile', '@INPUT@', '-o', '@OUTPUT@'],

@@ -1,0 +1,1 @@
+"""Long calls, by subject. `long_calls` gathers them."""

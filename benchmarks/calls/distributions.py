@@ -1,0 +1,5 @@
+"""Long calls of sampling and distributions."""
+
+TOOLS = {}
+OPERANDS = {}
+GROUPS = {}

@@ -1,0 +1,5 @@
+"""Long calls of factoring."""
+
+TOOLS = {}
+OPERANDS = {}
+GROUPS = {}

@@ -1,0 +1,5 @@
+"""Long calls of linear algebra."""
+
+TOOLS = {}
+OPERANDS = {}
+GROUPS = {}

@@ -1,0 +1,5 @@
+"""Long calls of sieves, logarithms and roots."""
+
+TOOLS = {}
+OPERANDS = {}
+GROUPS = {}

@@ -1,0 +1,5 @@
+"""Long calls of arrays of wide integers and residues."""
+
+TOOLS = {}
+OPERANDS = {}
+GROUPS = {}

@@ -1,0 +1,6 @@
+"""Workloads of factoring."""
+
+from .workload import Workload
+
+SUBJECTS: dict[str, str] = {}
+WORKLOADS: list[Workload] = []

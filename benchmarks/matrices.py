@@ -1,0 +1,6 @@
+"""Workloads of linear algebra."""
+
+from .workload import Workload
+
+SUBJECTS: dict[str, str] = {}
+WORKLOADS: list[Workload] = []

@@ -1,0 +1,6 @@
+"""Workloads of sieves, logarithms and roots."""
+
+from .workload import Workload
+
+SUBJECTS: dict[str, str] = {}
+WORKLOADS: list[Workload] = []

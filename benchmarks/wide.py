@@ -1,0 +1,6 @@
+"""Workloads of arrays of wide integers and residues."""
+
+from .workload import Workload
+
+SUBJECTS: dict[str, str] = {}
+WORKLOADS: list[Workload] = []

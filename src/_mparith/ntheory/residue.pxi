@@ -1,0 +1,1 @@
+"""Residue: a number that knows its modulus."""
