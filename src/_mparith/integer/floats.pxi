@@ -1,7 +1,7 @@
 """Both operations find the leading bits of the exact value, with the lowest one set if anything
 was dropped. That is all that rounding needs, and it is done on integers, whatever the FPU's mode.
 """
-from libc.math cimport fabs, frexp, isinf, ldexp
+from libc.math cimport INFINITY, fabs, frexp, isinf, ldexp
 from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport limb, word_bits
@@ -19,7 +19,7 @@ cdef enum:
     LEADING_LIMBS = 6
 
 
-cdef double rounded(limb leading, int64_t exponent, str too_large) except? -1:
+cdef double rounded(limb leading, int64_t exponent) noexcept nogil:
     # leading * 2**exponent. Needs at least PRECISION + 2 bits in `leading`, or an exact value.
     cdef int64_t dropped = max(word_bits(leading) - PRECISION, TINIEST - exponent)
     cdef limb fraction
@@ -30,25 +30,32 @@ cdef double rounded(limb leading, int64_t exponent, str too_large) except? -1:
         leading, exponent = leading >> dropped, exponent + dropped
         leading += (fraction | leading & 1) > <limb>1 << 63
     if word_bits(leading) + exponent > OVERFLOW:
-        raise OverflowError(too_large)
+        return INFINITY
     return ldexp(<double><int64_t>leading, exponent)
 
 
-cdef inline bint fits_exactly(View x) noexcept:
+cdef inline bint fits_exactly(View x) noexcept nogil:
     return length(x) == 1 and x.limbs[0] >> PRECISION == 0
 
 
-cdef double to_double(View x) except? -1:
+cdef double nearest_double(View x) noexcept nogil:
     if x.size == 0 or fits_exactly(x):
         return x.size * <int64_t>x.limbs[0] if x.size else 0
     cdef int64_t dropped = max(bit_length(x.limbs, length(x)) - 64, 0)
     cdef limb leading = (bits_at(x.limbs, length(x), dropped)
                          | (low_zero_bits(x.limbs, length(x)) < dropped))
-    cdef double value = rounded(leading, dropped, "int too large to convert to float")
+    cdef double value = rounded(leading, dropped)
     return -value if x.size < 0 else value
 
 
-cdef int compare_with_double(View x, double y) noexcept:
+cdef double to_double(View x) except? -1:
+    cdef double value = nearest_double(x)
+    if isinf(value):
+        raise OverflowError("int too large to convert to float")
+    return value
+
+
+cdef int compare_with_double(View x, double y) noexcept nogil:
     cdef int exponent, sign = -1 if x.size < 0 else 1
     cdef double value
     if x.size == 0 or fits_exactly(x) or isinf(y):
@@ -96,20 +103,31 @@ cdef Status leading_quotient(Context *context, limb *leading, View x, View y, in
     return OK
 
 
-cdef object true_divide(Kind *kind, View x, View y):
-    if y.size == 0:
-        raise ZeroDivisionError("division by zero")
+cdef Status nearest_quotient(Context *context, double *z, View x, View y) noexcept nogil:
     if fits_exactly(x) and fits_exactly(y):
-        return to_double(x) / to_double(y)
+        z[0] = nearest_double(x) / nearest_double(y)
+        return OK
     # The quotient, over 2**exponent, has QUOTIENT_BITS bits or one more.
     cdef int64_t exponent = (bit_length(x.limbs, length(x)) - bit_length(y.limbs, length(y))
                              - QUOTIENT_BITS)
     cdef limb leading = 1  # is enough where the result is sure to overflow or vanish
     cdef double value = 0
-    cdef Call call
     if x.size:
-        if TINIEST - 64 < exponent < OVERFLOW:
-            end(&call, leading_quotient(begin(&call), &leading, x, y, exponent,
-                                        max(min(length(x), length(y)) - LEADING_LIMBS, 0)))
-        value = rounded(leading, exponent, "integer division result too large for a float")
-    return -value if (x.size < 0) != (y.size < 0) else value
+        if TINIEST - 64 < exponent < OVERFLOW and leading_quotient(
+                context, &leading, x, y, exponent,
+                max(min(length(x), length(y)) - LEADING_LIMBS, 0)):
+            return FAILED
+        value = rounded(leading, exponent)
+    z[0] = -value if (x.size < 0) != (y.size < 0) else value
+    return OK
+
+
+cdef object true_divide(Kind *kind, View x, View y):
+    cdef double value = 0
+    cdef Call call
+    if y.size == 0:
+        raise ZeroDivisionError("division by zero")
+    end(&call, nearest_quotient(begin(&call), &value, x, y))
+    if isinf(value):
+        raise OverflowError("integer division result too large for a float")
+    return value

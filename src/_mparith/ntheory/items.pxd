@@ -23,12 +23,14 @@ from _mparith.integer cimport (
     Number, Operand, View, allocate, integer_kind, is_exact, length, limbs_of, number_of,
     read_index, set_size, view_of,
 )
-from _mparith.limbs cimport Context, Factor, charge, copy, take
+from _mparith.limbs cimport Context, Factor, charge, copy, negate, take, trimmed
 from _mparith.python cimport pause
 from _mparith.python.builtins cimport next_or_null
 from _mparith.python.ndarray cimport data_of
 from _mparith.python.threads cimport HAS_GIL
 from _mparith.python.types cimport steal, type_of
+
+include "modulus.pxd"
 
 
 cdef enum:
@@ -36,6 +38,7 @@ cdef enum:
     LONGEST_RUN = 1024
     ITEM_WORK = 16  # what reading an item costs, in limbs added
     WORK_PER_PAUSE = 1 << 16
+    WIDEST_ITEM = 256  # limbs, in an array of `mparith.arrays`
 
 cdef enum Reading:
     SEQUENCE
@@ -55,15 +58,31 @@ cdef struct Items:
     Py_ssize_t stride
     int width
     bint is_signed
+    limb magnitude[WIDEST_ITEM]
 
 
-cdef inline object open_items(object xs, Items *items):
+cdef inline bint is_vector(object xs) except -1:
+    # Not a subclass, which may mean something else by its data: a masked array does.
+    cdef const char *name = type_of(xs).tp_name
+    return (strcmp(name, "numpy.ndarray") == 0 or strcmp(name, "memmap") == 0
+            and type(xs).__module__ == "numpy") and xs.ndim == 1
+
+
+cdef inline Modulus modulus_of_array(object xs):
+    # For a vector of residues; otherwise None.
+    return xs.dtype._modulus if is_vector(xs) and xs.dtype.char == "R" else None
+
+
+cdef inline object open_items(object xs, Items *items, bint residues=False):
+    # With `residues`, a vector of them gives its least residues.
     items.count, items.done, items.credit = 0, False, WORK_PER_PAUSE
     if PyList_CheckExact(xs) or PyTuple_CheckExact(xs):
         items.reading, xs = SEQUENCE, xs if HAS_GIL else tuple(xs)
-    # Not a subclass, which may mean something else by its data: a masked array does.
-    elif (strcmp(type_of(xs).tp_name, "numpy.ndarray") == 0 and xs.ndim == 1
-          and xs.dtype.kind in "iu" and xs.dtype.isnative and xs.flags.aligned):
+    elif is_vector(xs) and xs.dtype.char in ("WR" if residues else "W"):
+        xs = xs if xs.flags.aligned else xs.copy()
+        items.reading, items.data, items.size = ARRAY, data_of(xs), len(xs)
+        items.stride, items.width, items.is_signed = xs.strides[0], xs.itemsize, xs.dtype.signed
+    elif is_vector(xs) and xs.dtype.kind in "iu" and xs.dtype.isnative and xs.flags.aligned:
         items.reading, items.data, items.size = ARRAY, data_of(xs), len(xs)
         items.stride, items.width = xs.strides[0], xs.itemsize
         items.is_signed = xs.dtype.kind == "i"
@@ -82,8 +101,22 @@ cdef inline int spend(Items *items, int64_t work) except -1:
     return 0
 
 
+cdef inline View wide_element(Items *items, const limb *x) noexcept:
+    cdef Py_ssize_t n = items.width >> 3
+    cdef bint negative = items.is_signed and x[n - 1] >> 63
+    if negative:
+        negate(items.magnitude, x, n)
+    else:
+        copy(items.magnitude, x, n)
+    n = trimmed(items.magnitude, n)
+    return View(&items.magnitude[0], -n if negative else n)
+
+
 cdef inline void read_element(Items *items) noexcept:
     cdef const char *at = items.data + items.count * items.stride
+    if items.width > 8:
+        items.operand.view = wide_element(items, <const limb *>at)
+        return
     cdef limb value = ((<const limb *>at)[0] if items.width == 8
                        else (<const uint32_t *>at)[0] if items.width == 4
                        else (<const uint16_t *>at)[0] if items.width == 2
@@ -160,10 +193,10 @@ cdef inline object kept(object item, View value):
     return z
 
 
-cdef inline list list_items(object xs):
+cdef inline list list_items(object xs, bint residues=False):
     cdef Items items
     cdef list values = []
-    _keep_source = open_items(xs, &items)
+    _keep_source = open_items(xs, &items, residues)
     while True:
         item = read_item(&items)
         if items.done:

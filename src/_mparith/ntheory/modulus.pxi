@@ -60,7 +60,8 @@ cdef inline Span span_of(object x) noexcept:
 
 cdef bint is_one_value(object x) except -1:
     # A NumPy array has __index__ as well, but only a zero-dimensional one is a single value.
-    return PyLong_Check(x) or is_exact(x) or PyIndex_Check(x) and getattr(x, "ndim", 0) == 0
+    return (PyLong_Check(x) or is_exact(x) or type(x) is Residue
+            or PyIndex_Check(x) and getattr(x, "ndim", 0) == 0)
 
 
 cdef inline bint is_idempotent(View x) noexcept:
@@ -79,16 +80,11 @@ cdef class Modulus:
 Arithmetic modulo a positive m, with the precomputation done once.
 
 Arguments are any integers, and results are from 0 to m - 1. A Modulus is immutable.
+Calling one gives a Residue.
 
 >>> Modulus(1009).pow_many([2, 3, 5], 100)
 [Integer(164), Integer(246), Integer(939)]
 """
-
-    cdef object m
-    """The modulus m."""
-    cdef Context keeper  # owns the memory behind the next two
-    cdef Ring ring
-    cdef Divisor divisor
 
     def __cinit__(self, m: SupportsIndex, /) -> None:
         cdef Call call
@@ -112,6 +108,9 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
 
     def __reduce__(self) -> tuple[type, tuple[Integer]]:
         return Modulus, (self.m,)
+
+    def __call__(self, x: SupportsIndex | Residue, /) -> Residue:
+        return new_residue(self, least_residue(self, x))
 
     cdef object residue_of(self, object x):
         cdef Operand a
@@ -222,7 +221,10 @@ Arguments are any integers, and results are from 0 to m - 1. A Modulus is immuta
         [Integer(15), Integer(225), Integer(505)]
         """
         cdef bint one_base = is_one_value(bases), one_exponent = is_one_value(exponents)
-        cdef list xs = [self.residue_of(bases)] if one_base else list_items(bases)
+        cdef Modulus theirs = modulus_of_array(bases)
+        if theirs is not None and theirs.m != self.m:
+            raise two_moduli(self.m, theirs.m)
+        cdef list xs = [least_residue(self, bases)] if one_base else list_items(bases, True)
         cdef list es = list_items((exponents,) if one_exponent else exponents), hard = []
         cdef Py_ssize_t i
         if one_base:

@@ -224,6 +224,8 @@ def sum(xs: Iterable[SupportsIndex], /, start: SupportsIndex = 0) -> Integer:
     cdef Items items
     cdef Columns columns
     cdef Total total = Total.__new__(Total)
+    if modulus_of_array(xs) is not None:
+        return xs.sum(initial=start)
     columns.width = columns.depth = 0
     _keep_item = read_index(start, &items.operand)
     total.add(items.operand.view)
@@ -246,7 +248,11 @@ def sumprod(xs: Iterable[SupportsIndex], ys: Iterable[SupportsIndex], /) -> Inte
     """
     cdef Items left, right
     cdef Total total = Total.__new__(Total)
-    _keep_xs, _keep_ys = open_items(xs, &left), open_items(ys, &right)
+    cdef Modulus modulus = modulus_of_array(xs), other = modulus_of_array(ys)
+    if modulus is not None and other is not None and modulus.m != other.m:
+        raise two_moduli(modulus.m, other.m)
+    modulus = other if modulus is None else modulus
+    _keep_xs, _keep_ys = open_items(xs, &left, True), open_items(ys, &right, True)
     while True:
         if left.reading == right.reading == SEQUENCE:
             add_short_products(total, &left, &right)
@@ -260,7 +266,7 @@ def sumprod(xs: Iterable[SupportsIndex], ys: Iterable[SupportsIndex], /) -> Inte
         raise ValueError(f"the inputs are not the same length: the "
                          f"{'first' if left.done else 'second'} ends after "
                          f"{min(left.count, right.count)} items")
-    return total.value()
+    return total.value() if modulus is None else modulus(total.value())
 
 
 cdef inline Status multiply_numbers(Context *context, limb *z, Py_ssize_t *zn, Number **numbers,
@@ -348,6 +354,8 @@ def prod(xs: Iterable[SupportsIndex], /, start: SupportsIndex = 1) -> Integer:
     """
     cdef Items items
     cdef Product product = Product.__new__(Product)
+    if modulus_of_array(xs) is not None:
+        return xs.prod(initial=start)
     item = read_index(start, &items.operand)
     product.gather(item, items.operand.view)
     _keep_source = open_items(xs, &items)
