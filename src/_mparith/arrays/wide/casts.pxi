@@ -288,10 +288,8 @@ cdef Casting safety_of(object source, object target) except? NO_CAST:
         return max(safety_of(word, target), NPY_SAFE_CASTING)
     if is_own(<PyObject *>target):
         return safety_between(layout_of(<PyObject *>source), layout_of(<PyObject *>target))
-    if format.residues or target.kind in "bSUT":
-        return NPY_UNSAFE_CASTING
-    exact_enough = target.kind in "fc" and numpy.finfo(target).bits >= 64
-    return NPY_SAFE_CASTING if exact_enough else NPY_SAME_KIND_CASTING
+    # NumPy calls int64 to float64 safe. If this were, `histogram` would add its weights as floats.
+    return NPY_UNSAFE_CASTING if format.residues or target.kind in "bSUT" else NPY_SAME_KIND_CASTING
 
 
 cdef Casting resolve_cast(void *method, PyObject **classes, PyObject **given, PyObject **chosen,
