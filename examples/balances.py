@@ -21,7 +21,9 @@ def read_transfers(path: Path) -> Any:
     table = pd.read_csv(path, dtype=object, keep_default_na=False, skipinitialspace=True)
     table = table.rename(columns=lambda name: name.strip().lower())
     if absent := [name for name in COLUMNS if name not in table]:
-        raise ValueError(f"it has no column {absent[0]!r}; it needs from, to and value, with commas")
+        raise ValueError(
+            f"it has no column {absent[0]!r}; it needs from, to and value, with commas"
+        )
     table = table[list(COLUMNS)].apply(lambda column: column.str.strip())
     table = table[(table != "").any(axis=1)]
     if (table == "").any(axis=None):

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+import _mparith.arrays.products  # noqa: F401 (gives the dtypes their `@`)
 import numpy as np
 
-import _mparith.arrays.products  # noqa: F401 (gives the dtypes their `@`)
 from _mparith import publish as _publish
 
 from ._conversions import asarray, from_bytes, to_bytes

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-import mparith.arrays  # noqa: F401 (which says so at once if NumPy is too old)
+import mparith.arrays
 
 __all__ = ["from_arrow", "to_arrow"]
 

@@ -80,7 +80,9 @@ def unpacked(array: Any, dtype: DType) -> tuple[Array, Array]:
         values = array.fill_null(0).to_numpy()
     elif pa.types.is_decimal(kind):
         if kind.scale:
-            raise ValueError(f"{kind} has digits after the point, or is scaled; the scale must be 0")
+            raise ValueError(
+                f"{kind} has digits after the point, or is scaled; the scale must be 0"
+            )
         values = _integers(_rows(array, missing), signed=True)
     elif "string" in str(kind).split("<")[0]:
         values = ["0" if text is None else text for text in array.to_pylist()]

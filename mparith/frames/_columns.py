@@ -205,7 +205,9 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
 
     @classmethod
     def _concat_same_type(cls, to_concat: Sequence["WideArray"]) -> "WideArray":
-        return cls(*map(np.concatenate, zip(*((x.numbers, x.missing) for x in to_concat), strict=True)))
+        return cls(
+            *map(np.concatenate, zip(*((x.numbers, x.missing) for x in to_concat), strict=True))
+        )
 
     @property
     def dtype(self) -> WideDtype:
@@ -237,7 +239,9 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
         if many and not np.ndim(self.missing[key]):
             raise ValueError("one place cannot take a sequence")
         values, missing = split(value if many else [value], self.numbers.dtype)
-        self.numbers[key], self.missing[key] = (values, missing) if many else (values[0], missing[0])
+        self.numbers[key], self.missing[key] = (
+            (values, missing) if many else (values[0], missing[0])
+        )
 
     def isna(self) -> Array:
         return self.missing.copy()
@@ -312,7 +316,9 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
     def ranks(self) -> tuple[Array, Any]:
         """The distinct items in order, and a pandas array of each item's place among them."""
         places = np.zeros(len(self), np.int64)
-        distinct, places[~self.missing] = np.unique(self.numbers[~self.missing], return_inverse=True)
+        distinct, places[~self.missing] = np.unique(
+            self.numbers[~self.missing], return_inverse=True
+        )
         return distinct, pd.arrays.IntegerArray(places, self.isna())
 
     def from_ranks(self, distinct: Array, ranks: Any) -> Any:
@@ -345,7 +351,9 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
         return self.ranks()[1]._monotonic_check()
 
     def _rank(self, **options: Any) -> Any:
-        return pd.Series(self.ranks()[1].to_numpy(float, na_value=np.nan)).rank(**options).to_numpy()
+        return (
+            pd.Series(self.ranks()[1].to_numpy(float, na_value=np.nan)).rank(**options).to_numpy()
+        )
 
     def _mode(self, dropna: bool = True) -> Any:
         distinct, ranks = self.ranks()
@@ -367,7 +375,9 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
     def round(self, decimals: int = 0, *arguments: Any, **options: Any) -> "WideArray":
         if decimals >= 0:
             return self.copy()
-        return WideArray(asarray([round(x, decimals) for x in self.filled(0)], self.numbers.dtype), self.isna())
+        return WideArray(
+            asarray([round(x, decimals) for x in self.filled(0)], self.numbers.dtype), self.isna()
+        )
 
     _reduce = _summaries.reduce
     _accumulate = _summaries.accumulate
@@ -382,11 +392,25 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
         return super().__array_ufunc__(ufunc, method, *inputs, **options)
 
 
-for _name in "add sub mul truediv floordiv mod divmod pow lshift rshift and or xor".split():
+for _name in [
+    "add",
+    "sub",
+    "mul",
+    "truediv",
+    "floordiv",
+    "mod",
+    "divmod",
+    "pow",
+    "lshift",
+    "rshift",
+    "and",
+    "or",
+    "xor",
+]:
     _function = divmod if _name == "divmod" else getattr(operator, f"__{_name}__")
     setattr(WideArray, f"__{_name}__", _operator(_function))
     setattr(WideArray, f"__r{_name}__", _operator(_function, reflected=True))
-for _name in "eq ne lt le gt ge neg pos abs invert".split():
+for _name in ["eq", "ne", "lt", "le", "gt", "ge", "neg", "pos", "abs", "invert"]:
     setattr(WideArray, f"__{_name}__", _operator(getattr(operator, _name)))
 
 

@@ -71,7 +71,9 @@ def test_a_mapped_file_can_be_changed_and_saved_over(tmp_path):
 def test_a_truncated_or_foreign_file_is_refused_and_left_alone(mode, tmp_path):
     good, path = (STORED / "int128.npy").read_bytes(), tmp_path / "a.npy"
     files = [good[:size] for size in range(0, len(good), 7)] + [b"id,x\n1,2\n", b"PK\x03\x04" * 40]
-    files += [good.replace(*change) for change in [(b"128", b"256"), (b"<u8", b">u8"), (b"int", b"tin")]]
+    files += [
+        good.replace(*change) for change in [(b"128", b"256"), (b"<u8", b">u8"), (b"int", b"tin")]
+    ]
     files.append(good.replace(b"(2, 2), }        ", b"(9999999999999,)}"))
     for foreign in np.arange(4), np.array([2**70], object), np.zeros(2, "u8,u8"):
         np.save(file := io.BytesIO(), foreign)

@@ -104,10 +104,13 @@ def test_the_sweep(dtype, values, tmp_path, monkeypatch):
             if ours and theirs and not agree(ours, theirs):
                 # NumPy treats integers otherwise than objects here and there, and then so do we.
                 small = operands(CASES[0][1], arrays.int256)
-                alike = run(function, call, small(arrays.int256)), run(function, call, small(np.int64))
+                alike = (
+                    run(function, call, small(arrays.int256)),
+                    run(function, call, small(np.int64)),
+                )
                 if agree(alike[0], run(function, call, small(object))) or not agree(*alike):
                     wrong.append((name, text))
     assert {name for name, _ in wrong} <= IN_FLOATS, wrong
     assert len(ours_work & theirs_work) > 150
     listed = set(re.findall(r"`(?:\w+\.)*(\w+)`", MANUAL.read_text("utf-8")))
-    assert IN_FLOATS <= listed and (values[0] > 9 or theirs_work - ours_work <= listed)
+    assert listed >= IN_FLOATS and (values[0] > 9 or theirs_work - ours_work <= listed)

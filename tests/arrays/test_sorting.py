@@ -49,7 +49,7 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("dtype", [arrays.int128, arrays.uint256], ids=str)
 @pytest.mark.parametrize(
-    "counts", [(16, 17, 32, 33, 1000), pytest.param((2**15, 2**15 + 1), marks=pytest.mark.once)]
+    "counts", [(16, 17, 1000), pytest.param((2**16 + 1,), marks=pytest.mark.once)]
 )
 def test_either_side_of_each_method(shape, dtype, counts):
     source, limits = random.Random(1), bounds(dtype)

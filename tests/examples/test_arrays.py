@@ -16,12 +16,18 @@ pytestmark = pytest.mark.once
 def test_balances(monkeypatch, capsys, tmp_path):
     path, most = tmp_path / "transfers.csv", 2**256 - 1
     monkeypatch.setattr(sys, "argv", ["balances.py", str(path)])
-    path.write_bytes(f"\ufeffFrom, To, Value\r\na,b,{most}\r\na, b ,{most}\r\nb,c,0x10\r\n,,\r\n".encode())
+    path.write_bytes(
+        f"\ufeffFrom, To, Value\r\na,b,{most}\r\na, b ,{most}\r\nb,c,0x10\r\n,,\r\n".encode()
+    )
     balances.main()
     assert capsys.readouterr().out.split() == [
         *("account,balance", f"a,{-2 * most}", f"b,{2 * most - 16}", "c,16")
     ]
-    for text, cause in [("a,b,1.2E+30", "rounded"), ("a,b,-1", "negative"), ("a,,1", "empty field")]:
+    for text, cause in [
+        ("a,b,1.2E+30", "rounded"),
+        ("a,b,-1", "negative"),
+        ("a,,1", "empty field"),
+    ]:
         path.write_text(f"from,to,value\n{text}\n")
         with pytest.raises(SystemExit):
             balances.main()

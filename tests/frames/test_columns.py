@@ -35,7 +35,9 @@ def test_round_trips(name, tmp_path):
     frame.to_parquet(tmp_path / "table")
     copies = [pd.read_parquet(tmp_path / "table"), pickle.loads(pickle.dumps(frame))]
     for engine in "c", "python":
-        copies.append(pd.read_csv(io.StringIO(frame.to_csv(index=False)), dtype={"x": name}, engine=engine))
+        copies.append(
+            pd.read_csv(io.StringIO(frame.to_csv(index=False)), dtype={"x": name}, engine=engine)
+        )
     for copy in copies:
         assert copy.x.dtype == name and listed(copy.x) == sample(name)
     column = frames.to_arrow(frame.x)
@@ -46,8 +48,16 @@ def test_round_trips(name, tmp_path):
 
 def test_csv_as_people_export_it():
     text = f'\ufeffid,x\r\n1, +5 \r\n2,0XfF\r\n3,\r\n4,"{2**255}"\r\n5, \r\n'.encode()
-    assert listed(pd.read_csv(io.BytesIO(text), dtype={"x": "uint256"}).x) == [5, 255, None, 2**255, None]
-    with pytest.raises(ValueError, match=r"item 1: '1.2E\+30' is not an integer: it has been rounded"):
+    assert listed(pd.read_csv(io.BytesIO(text), dtype={"x": "uint256"}).x) == [
+        5,
+        255,
+        None,
+        2**255,
+        None,
+    ]
+    with pytest.raises(
+        ValueError, match=r"item 1: '1.2E\+30' is not an integer: it has been rounded"
+    ):
         pd.read_csv(io.StringIO("x\n1\n1.2E+30"), dtype="uint256")
     with pytest.raises(OverflowError, match="item 0: a negative value does not fit uint256"):
         pd.read_csv(io.StringIO("x\n-1"), dtype="uint256")
@@ -85,7 +95,23 @@ def test_keys_that_differ_only_above_the_low_word():
 
 @pytest.mark.parametrize("skipna", [True, False])
 @pytest.mark.parametrize(
-    "how", "sum prod min max first last mean median cumsum cumprod cummin cummax any std".split()
+    "how",
+    [
+        "sum",
+        "prod",
+        "min",
+        "max",
+        "first",
+        "last",
+        "mean",
+        "median",
+        "cumsum",
+        "cumprod",
+        "cummin",
+        "cummax",
+        "any",
+        "std",
+    ],
 )
 def test_groups_agree_with_pandas_own_integers(how, skipna):
     values, keys = [3, None, -5, 7, 0, None, 2, 9], [1, 1, 2, 2, None, 3, 1, 2]

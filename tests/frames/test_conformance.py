@@ -88,4 +88,6 @@ class TestWideColumns(base.ExtensionTests):
     def _cast_pointwise_result(self, op_name, obj, other, pointwise_result):
         name = op_name.strip("_")
         kind = "Float64" if "truediv" in name else "int512"
-        return pointwise_result.astype("boolean" if name in "eq ne lt le gt ge".split() else kind)
+        return pointwise_result.astype(
+            "boolean" if name in ["eq", "ne", "lt", "le", "gt", "ge"] else kind
+        )

@@ -55,7 +55,8 @@ cdef Py_ssize_t resize_items(const Format *target, Run z, const Format *source, 
     for i in range(count):
         item = item_of(x, i)
         sign = sign_of(item, source.n, source.is_signed)
-        lost = sign ^ sign_of(item, n, target.is_signed) if n == shared else sign * (not target.is_signed)
+        lost = (sign ^ sign_of(item, n, target.is_signed) if n == shared
+                else sign * (not target.is_signed))
         for j in range(shared, source.n):
             lost |= item[j] ^ sign
         if lost:

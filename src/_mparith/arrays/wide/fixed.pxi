@@ -203,27 +203,35 @@ cdef Py_ssize_t multiply_items(Task *task, const Batch *batch) noexcept nogil:
 
 cdef inline int compare_items(const limb *x, const limb *y, Py_ssize_t n,
                               bint is_signed) noexcept nogil:
-    # The sign of x - y. Its one branch, on equal top limbs, tends to go one way for a whole array.
-    cdef limb flip = <limb>is_signed << 63, a = x[n - 1] ^ flip, b = y[n - 1] ^ flip, borrow = 0
-    cdef limb any_bits = 0, difference
+    # The sign of x - y. The limb that decides tends to be the same throughout an array, and so the
+    # branches are predicted; which way it decides does not, and so takes none.
+    cdef limb flip = <limb>is_signed << 63, a = x[n - 1] ^ flip, b = y[n - 1] ^ flip
+    cdef Py_ssize_t j
+    for j in range(n - 2, -1, -1):
+        if a != b:
+            break
+        a, b = x[j], y[j]
+    return (a > b) - (a < b)
+
+
+cdef inline int compare_evenly(const limb *x, const limb *y, Py_ssize_t n,
+                               bint is_signed) noexcept nogil:
+    # The same with no branch, for short items: those of mixed signs differ first in any limb.
+    cdef limb flip = <limb>is_signed << 63, a = x[0], b = y[0]
     cdef Py_ssize_t j
     if n > 4:
-        while a == b and n > 1:
-            n -= 1
-            a, b = x[n - 1], y[n - 1]
-        return (a > b) - (a < b)
-    for j in range(n - 1):
-        difference, borrow = sub64(x[j], y[j], borrow)
-        any_bits |= difference
-    difference, borrow = sub64(a, b, borrow)
-    return ((any_bits | difference) != 0) - 2 * <int>borrow
+        return compare_items(x, y, n, is_signed)
+    for j in range(1, n):
+        a, b = (x[j] ^ flip * (j == n - 1) if x[j] != y[j] else a,
+                y[j] ^ flip * (j == n - 1) if x[j] != y[j] else b)
+    return (a > b) - (a < b) if n > 1 else compare_items(x, y, 1, is_signed)
 
 
 cdef inline void compare_each(Batch b, Py_ssize_t n, bint is_signed, int variant) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(b.count):
-        b.z.data[i * b.z.stride] = holds(variant, compare_items(item_of(b.x, i), item_of(b.y, i),
-                                                                n, is_signed))
+        b.z.data[i * b.z.stride] = holds(variant, compare_evenly(item_of(b.x, i), item_of(b.y, i),
+                                                                 n, is_signed))
 
 
 cdef Py_ssize_t relate_items(Task *task, const Batch *batch) noexcept nogil:
@@ -245,13 +253,13 @@ cdef inline void choose_each(Batch b, Py_ssize_t n, bint is_signed, int variant)
     if is_total(&b):
         x = item_of(b.x, 0)
         for i in range(b.count):
-            if unlikely(holds(variant, compare_items(item_of(b.y, i), x, n, is_signed))):
+            if unlikely(holds(variant, compare_evenly(item_of(b.y, i), x, n, is_signed))):
                 x = item_of(b.y, i)
         move_item(item_of(b.z, 0), x, n)
         return
     for i in range(b.count):
         x, y = item_of(b.x, i), item_of(b.y, i)
-        second = -<size_t>holds(variant, compare_items(y, x, n, is_signed))
+        second = -<size_t>holds(variant, compare_evenly(y, x, n, is_signed))
         move_item(item_of(b.z, i), <const limb *>(<size_t>x & ~second | <size_t>y & second), n)
 
 
@@ -318,6 +326,7 @@ cdef Py_ssize_t keep_items(Task *task, const Batch *batch) noexcept nogil:
 cdef inline Py_ssize_t shift_each(Batch b, Py_ssize_t n, bint is_signed, bint left) noexcept nogil:
     # An item lies between its sign and zeros, and the result is a window on those limbs.
     cdef limb padded[3 * UNROLLED + 1]
+    cdef const limb *x
     cdef const limb *window
     cdef limb count, high
     cdef Py_ssize_t i, j
@@ -329,10 +338,11 @@ cdef inline Py_ssize_t shift_each(Batch b, Py_ssize_t n, bint is_signed, bint le
             high |= item_of(b.y, i)[j]
         if high or count >= <limb>(64 * n):
             return i
-        if left and bits_beside_sign(item_of(b.x, i), n, is_signed) + <int>count > 64 * n - is_signed:
+        x = item_of(b.x, i)
+        if left and bits_beside_sign(x, n, is_signed) + <int>count > 64 * n - is_signed:
             return i
         for j in range(n):
-            padded[n + j], padded[2 * n + j] = item_of(b.x, i)[j], sign_of(item_of(b.x, i), n, is_signed)
+            padded[n + j], padded[2 * n + j] = x[j], sign_of(x, n, is_signed)
         window = &padded[n - 1 - (count >> 6) if left else n + (count >> 6)]
         for j in range(n):
             item_of(b.z, i)[j] = (funnel_left(window[j + 1], window[j], count & 63) if left

@@ -70,7 +70,8 @@ cdef int prepare_lanes(ItemModulus *lanes, object m) except -1:
         m = int(m)
         reciprocal = (1 << <object>(52 * lanes.digits + lanes.bits - 2)) // m
         for j in range(lanes.digits):
-            lanes.m[j], lanes.reciprocal[j] = [x >> 52 * j & 0xFFFFFFFFFFFFF for x in (m, reciprocal)]
+            lanes.m[j] = m >> 52 * j & 0xFFFFFFFFFFFFF
+            lanes.reciprocal[j] = reciprocal >> 52 * j & 0xFFFFFFFFFFFFF
     return 0
 
 
@@ -127,8 +128,8 @@ cdef inline bint same_format(const Format *x, const Format *y) noexcept nogil:
 cdef inline Format joined(const Format *x, const Format *y) noexcept nogil:
     # The narrowest format of integers that holds both.
     cdef bint is_signed = x.is_signed or y.is_signed
-    return Format(max(x.n + (is_signed and not x.is_signed), y.n + (is_signed and not y.is_signed)), is_signed,
-                  NULL)
+    cdef Py_ssize_t n = max(x.n + is_signed - x.is_signed, y.n + is_signed - y.is_signed)
+    return Format(n, is_signed, NULL)
 
 
 cdef object common_dtype(object first, object second):

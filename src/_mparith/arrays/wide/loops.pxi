@@ -268,22 +268,25 @@ cdef int loop_of_objects(const LoopContext *loop, char **data, const Py_ssize_t 
     return 0
 
 
-cdef inline bint scatter_each(char *base, const Py_ssize_t *strides, Run places, Run y,
-                              Py_ssize_t *done, Py_ssize_t stop, Py_ssize_t n, bint is_signed,
-                              bint subtract) noexcept nogil:
+cdef inline limb *item_at(char *vector, const Py_ssize_t *strides, Py_ssize_t place) noexcept nogil:
+    # NumPy gives the vector's length after the three strides.
+    return <limb *>(vector + (place + strides[3] if place < 0 else place) * strides[0])
+
+
+cdef inline Py_ssize_t scatter_each(char **data, const Py_ssize_t *strides, Py_ssize_t start,
+                                    Py_ssize_t stop, Py_ssize_t n, bint is_signed,
+                                    bint subtract) noexcept nogil:
+    # Returns where it stopped.
+    cdef Run places = Run(data[1], strides[1]), y = Run(data[2], strides[2])
     cdef limb room[UNROLLED]
-    cdef Py_ssize_t i, place
+    cdef Py_ssize_t i
     cdef limb *z
-    for i in range(done[0], stop):
-        place = <Py_ssize_t>item_of(places, min(i + 16, stop - 1))[0]
-        prefetch(base + place * strides[0])
-        place = <Py_ssize_t>item_of(places, i)[0]
-        z = <limb *>(base + (place + strides[3] if place < 0 else place) * strides[0])
+    for i in range(start, stop):
+        prefetch(item_at(data[0], strides, item_of(places, min(i + 16, stop - 1))[0]))
+        z = item_at(data[0], strides, item_of(places, i)[0])
         if not add_item(z, z, item_of(y, i), n, is_signed, subtract, room):
-            done[0] = i
-            return False
-    done[0] = stop
-    return True
+            return i
+    return stop
 
 
 cdef int scatter_add(const LoopContext *loop, char **data, const Py_ssize_t *sizes,
@@ -292,27 +295,22 @@ cdef int scatter_add(const LoopContext *loop, char **data, const Py_ssize_t *siz
     cdef Plan plan
     make_plan(&plan, loop)
     cdef const Format *format = format_of(plan.dtype)
-    cdef Run places = Run(data[1], strides[1]), y = Run(data[2], strides[2])
-    cdef Py_ssize_t place, stop, done = 0
-    cdef bint subtract = plan.operation.variant
-    cdef bint quick = not format.residues and not plan.foreign[1] and format.n <= UNROLLED
+    cdef Py_ssize_t i, stop, done = 0, n = format.n
+    cdef bint subtract = plan.operation.variant, is_signed = format.is_signed
+    cdef bint quick = not format.residues and not plan.foreign[1] and n <= UNROLLED
     cdef Inputs inputs
     while done < sizes[0]:
         stop = done + next_piece(sizes[0] - done, STEPS_BETWEEN_PAUSES)
         if quick:
             with nogil:
-                if format.n == 2:
-                    scatter_each(data[0], strides, places, y, &done, stop, 2, format.is_signed, subtract)
-                elif format.n == 4:
-                    scatter_each(data[0], strides, places, y, &done, stop, 4, format.is_signed, subtract)
-                else:
-                    scatter_each(data[0], strides, places, y, &done, stop, format.n, format.is_signed,
-                                 subtract)
-        for done in range(done, stop):
-            place = <Py_ssize_t>item_of(places, done)[0]
+                done = (scatter_each(data, strides, done, stop, 2, is_signed, subtract) if n == 2
+                        else scatter_each(data, strides, done, stop, 4, is_signed, subtract)
+                        if n == 4 else scatter_each(data, strides, done, stop, n, is_signed,
+                                                    subtract))
+        for i in range(done, stop):
             inputs.runs[0] = inputs.runs[2] = Run(
-                data[0] + (place + strides[3] if place < 0 else place) * strides[0], 0)
-            inputs.runs[1] = Run(<char *>item_of(y, done), 0)
+                <char *>item_at(data[0], strides, item_of(Run(data[1], strides[1]), i)[0]), 0)
+            inputs.runs[1] = Run(data[2] + i * strides[2], 0)
             if run_plan(&plan, &inputs, 1) < 0:
                 return -1
         done = stop

@@ -236,7 +236,8 @@ cdef Status raise_by_windows(Task *task, limb *x, Py_ssize_t count, const View *
         base = signed_view(x + (0 if one_base else i) * n, n, False)
         exponent = exponents[0 if uniform else i]
         if exponent.size and bits_in(base) > 1 and order_of(base, residues.m) < 0:
-            powers[hard] = Power(Span(base.limbs, base.size), Span(exponent.limbs, length(exponent)))
+            powers[hard] = Power(Span(base.limbs, base.size),
+                                 Span(exponent.limbs, length(exponent)))
             places[hard] = x + i * n
             hard += 1
     if hard and power_many(task.context, results, powers, hard, residues.ring):

@@ -1,13 +1,13 @@
 """Stable sorting, through words that each hold a short key above an item's index.
 
-A key is like a float: the sign, length and leading bits of what follows the bits that all the items
-share. So it tells items apart whether they cluster or span many magnitudes. The words are sorted by
-radix, and each group of equal keys is then sorted in the same way, by keys of its own.
+A key is made of what follows the bits that all the items share. If a sample shows items of many
+magnitudes, it is like a float: a sign, a length and leading bits. The words are sorted by radix, and
+each group of equal keys is then sorted in the same way, by keys of its own.
 No item moves until the order is known, so an interrupted sort changes nothing.
 """
 from libc.stdint cimport int64_t
 
-from _mparith.arrays.formats cimport Format, format_of
+from _mparith.arrays.formats cimport Format, format_of, sign_of
 from _mparith.bits.contract cimport prefetch, unlikely
 from _mparith.bits.word cimport funnel_left, leading_zeros, limb, word_bits
 from _mparith.limbs cimport (
@@ -18,9 +18,11 @@ from _mparith.python.dtypes cimport dtype_of_array
 
 cdef enum:
     FEW_ITEMS = 16  # are sorted by insertion
-    CACHED_WORDS = 1 << 15
+    CACHED_WORDS = 1 << 16
     RADIX_BITS = 11
-    SORT_STEP = 1 << 16  # words between charges
+    BUCKET_BITS = 12  # more words are first split into buckets of about 2**11
+    SORT_STEP = 1 << 12  # words between charges
+    SAMPLES = 16
 
 cdef struct Sorter:
     Context *context
@@ -103,25 +105,26 @@ cdef Status sort_cached(const Sorter *sorter, limb *words, limb *spare, Py_ssize
 
 cdef Status sort_by_top_bits(const Sorter *sorter, limb *words, limb *spare, Py_ssize_t count,
                              limb least, int span) noexcept nogil:
-    cdef int shift = max(span - RADIX_BITS, sorter.index_bits)
-    cdef limb *ends = take(sorter.context, 1 << RADIX_BITS)
+    cdef int bits = min(word_bits(count) - BUCKET_BITS, RADIX_BITS)
+    cdef int shift = max(span - bits, sorter.index_bits)
+    cdef limb *ends = take(sorter.context, 1 << bits)
     cdef Py_ssize_t i, start = 0
     cdef limb bucket
     if not ends:
         return FAILED
-    clear(ends, 1 << RADIX_BITS)
+    clear(ends, 1 << bits)
     for i in range(count):
         ends[(words[i] - least) >> shift] += 1
         if pace_sort(sorter.context, i):
             return FAILED
-    start_buckets(ends, RADIX_BITS)
+    start_buckets(ends, bits)
     for i in range(count):
         bucket = (words[i] - least) >> shift
         spare[ends[bucket]] = words[i]
         ends[bucket] += 1
         if pace_sort(sorter.context, i):
             return FAILED
-    for i in range(1 << RADIX_BITS):
+    for i in range(1 << bits):
         if (sort_words(sorter, spare + start, words + start, ends[i] - start)
                 or polled_copy(sorter.context, words + start, spare + start, ends[i] - start)):
             return FAILED
@@ -135,7 +138,7 @@ cdef Status sort_words(const Sorter *sorter, limb *words, limb *spare,
     cdef limb least = <limb>-1, greatest = 0
     cdef Mark mark = sorter.context.scratch
     cdef Py_ssize_t i
-    if count <= 2 * FEW_ITEMS:
+    if count <= FEW_ITEMS:
         insert_words(words, count)
         return OK
     for i in range(count):
@@ -182,7 +185,14 @@ cdef int64_t unshared_bits(const Sorter *sorter, const limb *words,
     return 64 * top + word_bits(differences)
 
 
-cdef inline limb key_of(const limb *x, int64_t bits, int length_bits, bint is_signed) noexcept nogil:
+cdef inline limb plain_key(const limb *x, int64_t bits, bint is_signed) noexcept nogil:
+    # As `floating_key`.
+    cdef Py_ssize_t j = (bits - 1) >> 6
+    return funnel_left(x[j], x[j - 1] if j else 0, -bits & 63) ^ <limb>is_signed << 63
+
+
+cdef inline limb floating_key(const limb *x, int64_t bits, int length_bits,
+                              bint is_signed) noexcept nogil:
     # For the low `bits` bits of x. Needs bits >= 1, and a whole item if it is signed.
     cdef Py_ssize_t j = (bits - 1) >> 6
     cdef limb sign = -(x[j] >> 63 & <limb>is_signed)
@@ -197,6 +207,25 @@ cdef inline limb key_of(const limb *x, int64_t bits, int length_bits, bint is_si
     return (key >> 1 | <limb>1 << 63) ^ sign if is_signed else key
 
 
+cdef Status make_keys(Sorter sorter, limb *words, Py_ssize_t count, int64_t bits) noexcept nogil:
+    cdef bint is_signed = sorter.is_signed and bits == 64 * sorter.n
+    cdef int length_bits = word_bits(bits), near_zero = 0
+    cdef limb key, mask = index_in(&sorter, <limb>-1)
+    cdef const limb *x
+    cdef Py_ssize_t i
+    for i in range(SAMPLES):
+        key = plain_key(item_for(&sorter, words[i * (count // SAMPLES)]), bits, False)
+        near_zero += (key ^ sign_of(&key, 1, is_signed)) >> 56 == 0
+    for i in range(count):
+        x = item_for(&sorter, words[i])
+        key = (floating_key(x, bits, length_bits, is_signed) if near_zero > 2
+               else plain_key(x, bits, is_signed))
+        words[i] = key & ~mask | words[i] & mask
+        if pace_sort(sorter.context, i):
+            return FAILED
+    return OK
+
+
 cdef Status sort_group(const Sorter *sorter, limb *words, limb *spare,
                        Py_ssize_t count) noexcept nogil:
     # Put the words in the order of their items. Needs their indices to rise.
@@ -206,16 +235,9 @@ cdef Status sort_group(const Sorter *sorter, limb *words, limb *spare,
     cdef int64_t bits = unshared_bits(sorter, words, count)
     if bits <= 0:
         return FAILED if bits else OK
-    cdef bint is_signed = sorter.is_signed and bits == 64 * sorter.n
-    cdef int length_bits = word_bits(bits)
-    cdef limb key, mask = index_in(sorter, <limb>-1)
+    cdef limb mask = index_in(sorter, <limb>-1)
     cdef Py_ssize_t i, start
-    for i in range(count):
-        key = key_of(item_for(sorter, words[i]), bits, length_bits, is_signed)
-        words[i] = key & ~mask | words[i] & mask
-        if charge(sorter.context, sorter.n + 8):
-            return FAILED
-    if sort_words(sorter, words, spare, count):
+    if make_keys(sorter[0], words, count, bits) or sort_words(sorter, words, spare, count):
         return FAILED
     i = 1
     while i < count:
@@ -236,17 +258,27 @@ cdef Py_ssize_t rising_items(const Sorter *sorter, Py_ssize_t count) noexcept no
     # How many are in order from the start; or -1, on failure.
     cdef Py_ssize_t i
     for i in range(1, count):
-        if compare_items(item_for(sorter, i - 1), item_for(sorter, i), sorter.n, sorter.is_signed) > 0:
+        if compare_items(item_for(sorter, i - 1), item_for(sorter, i), sorter.n,
+                         sorter.is_signed) > 0:
             return i
         if charge(sorter.context, 2 * sorter.n):
             return -1
     return count
 
 
+cdef inline void gather(limb *z, const limb *x, Py_ssize_t size, const limb *words,
+                        Py_ssize_t count, limb mask) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        prefetch(x + size * (words[min(i + 48, count - 1)] & mask))
+        move_item(z + size * i, x + size * (words[i] & mask), size)
+
+
 cdef Status rearrange(Sorter *sorter, limb *targets, Py_ssize_t size,
                       Py_ssize_t count) noexcept nogil:
     # Put `targets`, of `size` limbs each, in the order of the items.
-    cdef Py_ssize_t i, rising = rising_items(sorter, count)
+    cdef limb mask = index_in(sorter, <limb>-1)
+    cdef Py_ssize_t i, step, done = 0, rising = rising_items(sorter, count)
     if rising < 0 or rising == count:
         return FAILED if rising < 0 else OK
     # Each sorted item is written no further on than the words that are still to be read.
@@ -254,22 +286,23 @@ cdef Status rearrange(Sorter *sorter, limb *targets, Py_ssize_t size,
     if not ordered:
         return FAILED
     cdef limb *words = ordered + count * (max(size, 2) - 1)
-    cdef limb *source
     for i in range(count):
         words[i] = i
         if pace_sort(sorter.context, i):
             return FAILED
     if sort_group(sorter, words, ordered, count):
         return FAILED
-    for i in range(count):
-        prefetch(targets + size * index_in(sorter, words[min(i + 24, count - 1)]))
-        source = targets + size * index_in(sorter, words[i])
-        if size == 2:
-            move_item(ordered + 2 * i, source, 2)
-        else:
-            move_item(ordered + size * i, source, size)
-        if charge(sorter.context, 8 + size):
+    while done < count:
+        step = min(count - done, <Py_ssize_t>SORT_STEP)
+        if charge(sorter.context, (8 + size) * step):
             return FAILED
+        if size == 2:
+            gather(ordered + 2 * done, targets, 2, words + done, step, mask)
+        elif size == 4:
+            gather(ordered + 4 * done, targets, 4, words + done, step, mask)
+        else:
+            gather(ordered + size * done, targets, size, words + done, step, mask)
+        done += step
     copy(targets, ordered, count * size)
     return OK
 

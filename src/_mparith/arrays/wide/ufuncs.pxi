@@ -147,9 +147,11 @@ cdef int add_method(object ufunc, tuple classes, void *resolver, void *loop) exc
     slots[1] = (Slot(NPY_METH_strided_loop, loop) if loop
                 else Slot(NPY_METH_get_loop, <void *>choose_loop))
     if ufunc in IDENTITIES and is_own_class(listed[0]):
-        slots[count], count = Slot(NPY_METH_get_reduction_initial, <void *>write_identity), count + 1
+        slots[count] = Slot(NPY_METH_get_reduction_initial, <void *>write_identity)
+        count += 1
     if (ufunc is numpy.add or ufunc is numpy.subtract) and len(set(classes)) == 1:
-        slots[count], count = Slot(NPY_METH_contiguous_indexed_loop, <void *>scatter_add), count + 1
+        slots[count] = Slot(NPY_METH_contiguous_indexed_loop, <void *>scatter_add)
+        count += 1
     slots[count] = Slot(0, NULL)
     if ufunc in REORDERABLE:
         flags |= NPY_METH_IS_REORDERABLE
@@ -207,7 +209,8 @@ cdef int add_integer_operations() except -1:
     for ufunc, order in [(numpy.less, BELOW), (numpy.less_equal, BELOW | EQUAL),
                          (numpy.equal, EQUAL), (numpy.not_equal, BELOW | ABOVE | UNORDERED),
                          (numpy.greater, ABOVE), (numpy.greater_equal, ABOVE | EQUAL)]:
-        add_operation(ufunc, False, exact_comparison, relate_items, order, COMPARES | ANY_SIZE, truth)
+        add_operation(ufunc, False, exact_comparison, relate_items, order, COMPARES | ANY_SIZE,
+                      truth)
     for ufunc, order in [(numpy.minimum, BELOW), (numpy.fmin, BELOW), (numpy.maximum, ABOVE),
                          (numpy.fmax, ABOVE)]:
         add_operation(ufunc, False, exact_extreme, choose_items, order)

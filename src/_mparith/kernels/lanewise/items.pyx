@@ -3,9 +3,9 @@
 In a sum, items lie across the lanes, and their carries travel through the bits of a mask.
 
 In a product, each item has a lane. With m of k bits and R = 2**(52 * digits) >= 2**(k + 4), let
-H = x * y >> k - 2, which is below R / 4, and let u = R * 2**(k - 2) // m. Then H * u / R falls short
-of x * y / m by less than 1/2 for what H drops, 1/4 for what u drops, and 2**-47 for the low columns
-that are skipped. So its floor is the quotient or one less, and one subtraction finishes.
+H = x * y >> k - 2, which is below R / 4, and let u = R * 2**(k - 2) // m. Then H * u / R falls
+short of x * y / m by less than 1/2 for what H drops, 1/4 for what u drops, and 2**-47 for the low
+columns that are skipped. So its floor is the quotient or one less: one subtraction finishes.
 
 P. Barrett, "Implementing the Rivest Shamir and Adleman Public Key Encryption Algorithm on a
 Standard Digital Signal Processor", CRYPTO 1986.
