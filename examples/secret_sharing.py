@@ -1,4 +1,4 @@
-"""Split a million secrets among five holders, so that any three can restore them and two learn nothing.
+"""Split a million secrets among five holders: any three can restore them, and two learn nothing.
 
 Each secret is the value at 0 of a random polynomial over a 255-bit field, and holder x gets its
 value at x. A. Shamir, "How to Share a Secret", CACM 22(11), 1979.

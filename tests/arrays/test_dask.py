@@ -14,9 +14,9 @@ pytestmark = pytest.mark.once
 @pytest.fixture(scope="module")
 def client():
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
-        with distributed.Client(cluster) as connected:
-            yield connected
+    cluster = distributed.LocalCluster(host="127.0.0.1", **options)
+    with cluster, distributed.Client(cluster) as connected:
+        yield connected
 
 
 @pytest.mark.parametrize("chunks", [(12, 10), (5, 3), (1, 10)])

@@ -24,8 +24,8 @@ ARGUMENTS = """
 """
 # These show or store the representation, or leave memory unset.
 NOT_OF_VALUES = """
-    array2string array_repr array_str ascontiguousarray byteswap can_cast common_type dtype dump dumps
-    empty empty_like frombuffer fromfile fromregex fromstring genfromtxt getfield isdtype
+    array2string array_repr array_str ascontiguousarray byteswap can_cast common_type dtype dump
+    dumps empty empty_like frombuffer fromfile fromregex fromstring genfromtxt getfield isdtype
     issubdtype load loadtxt memmap min_scalar_type mintypecode ndarray promote_types recarray
     result_type save savetxt savez savez_compressed setfield tobytes tofile tostring view
 """

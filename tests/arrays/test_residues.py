@@ -146,7 +146,7 @@ def test_what_residues_refuse():
         *(lambda: mparith.sumprod(a, b), lambda: Modulus(5).pow_many(a, 2)),
         lambda: np.add(a, a, out=b),
     ]:
-        with pytest.raises(TypeError, match="residues modulo . and . do not mix"):
+        with pytest.raises(TypeError, match=r"residues modulo . and . do not mix"):
             call()
     for call in [
         *(lambda: a < a, a.max, a.argmax, lambda: a // a, lambda: a + 0.5, lambda: a**a),

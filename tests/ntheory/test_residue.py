@@ -58,7 +58,7 @@ def test_what_it_refuses():
     x, y = Modulus(7)(3), Modulus(5)(3)
     assert x != y and x != "3" and x != 3.5
     for call in lambda: x + y, lambda: x / y, lambda: Modulus(5)(x):
-        with pytest.raises(TypeError, match="modulo . and . do not mix"):
+        with pytest.raises(TypeError, match=r"modulo . and . do not mix"):
             call()
     for call in [
         *(lambda: x < x, lambda: x + 0.5, lambda: x // 2, lambda: x**x, lambda: 2**x),

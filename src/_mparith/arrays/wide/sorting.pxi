@@ -1,8 +1,8 @@
 """Stable sorting, through words that each hold a short key above an item's index.
 
 A key is made of what follows the bits that all the items share. If a sample shows items of many
-magnitudes, it is like a float: a sign, a length and leading bits. The words are sorted by radix, and
-each group of equal keys is then sorted in the same way, by keys of its own.
+magnitudes, it is like a float: a sign, a length and leading bits. The words are sorted by radix,
+and each group of equal keys is then sorted in the same way, by keys of its own.
 No item moves until the order is known, so an interrupted sort changes nothing.
 """
 from libc.stdint cimport int64_t
