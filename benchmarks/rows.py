@@ -29,4 +29,7 @@ ROWS = {
     26: ("programs",),
     27: ("shapes",),
     28: ("mersenne",),
+    29: ("wide_arrays",),
+    30: ("wide_and_polars",),
+    31: ("residue_arrays",),
 }

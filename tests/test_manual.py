@@ -24,6 +24,9 @@ PAGES = [
     if ">>> " in path.read_text("utf-8")
 ]
 MODULES = ["mparith", "mparith.bits", "mparith.random", "mparith.compat", "mparith.compat.gmpy2"]
+MODULES += ["mparith.arrays", "mparith.frames", "mparith.linalg"]
+pytest.importorskip("mparith.arrays", exc_type=ImportError)
+pytest.importorskip("pyarrow")
 
 
 def public_names(module):
@@ -35,6 +38,8 @@ def public_names(module):
 def documented():
     for module in map(importlib.import_module, MODULES):
         for name, member in sorted(public_names(module).items()):
+            if isinstance(member, np.dtype):
+                continue
             yield pytest.param(module, member, id=f"{module.__name__}.{name}")
             if isinstance(member, type) and not issubclass(member, Exception):
                 for inner in dir(member):

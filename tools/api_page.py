@@ -8,6 +8,9 @@ from typing import Any
 
 
 def entry(name: str, member: Any, depth: int) -> Iterator[str]:
+    if type(member).__module__ == "mparith.arrays":
+        yield f"{'#' * depth} `{name}`\n\nThe dtype `wide({member.bits}, signed={member.signed})`."
+        return
     is_error = isinstance(member, type) and issubclass(member, Exception)
     signature = inspect.signature(member) if callable(member) and not is_error else ""
     yield f"{'#' * depth} `{name}{re.sub(r'^[(]self(, /)?(, )?', '(', str(signature))}`"

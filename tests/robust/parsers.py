@@ -1,9 +1,14 @@
 """A check for each parser, on any bytes. test_fuzz.py and fuzzer.py supply them."""
 
+import io
 import pickle
 import re
 import sys
+import warnings
 from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
 
 import mparith
 from mparith import Integer, Rational, SizeLimitError, config
@@ -93,6 +98,32 @@ def saved_state(data):
         )
 
 
+def array_text(data):
+    from mparith.arrays import asarray, int256
+
+    text = data.decode(errors="replace")
+    expected = outcome(int, text.lstrip("\ufeff"), 16 if "x" in text.lower() else 10)
+    if expected is not ValueError and not -(2**255) <= expected[1] < 2**255:
+        expected = OverflowError
+    for item in text, data:
+        assert outcome(lambda item=item: asarray([item], int256)[0]) == expected
+
+
+def saved_array(data):
+    from mparith.arrays import load, save
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # NumPy's, about headers in old styles
+        try:
+            array = load(io.BytesIO(data))
+        except ValueError:
+            return
+    save(file := io.BytesIO(), array)
+    again = load(io.BytesIO(file.getvalue()))
+    assert again.dtype == array.dtype and (again == array).all()
+    assert array.tobytes("A") in data
+
+
 def partly_read():
     source = ChaCha8(bytes(32))
     source.read(3)
@@ -120,3 +151,7 @@ SEEDS = {
     pickled_fields: [b"\x01\x02\xff\x80\x07", b"\x01\x09" + b"\xff" * 9 + bytes(8) + b"\x01"],
     saved_state: [source.to_bytes() for source in (PCG(1, 2), ChaCha8(bytes(32)), partly_read())],
 }
+if np.lib.NumpyVersion(np.__version__) >= "2.2.0":
+    STORED = Path(__file__).parents[1] / "arrays" / "stored"
+    SEEDS[array_text] = [b" +1_2 ", b"-0XfF", b"1.2E+30", b"9" * 76, b"0x" + b"7" * 64]
+    SEEDS[saved_array] = [path.read_bytes() for path in sorted(STORED.glob("*.npy"))]
