@@ -12,28 +12,42 @@ from _mparith.random import _EmptyPopulationError as _EmptyPopulationError
 # Pickles name these here.
 from _mparith.random import _load_bit_generator as _load_bit_generator
 from _mparith.random import _load_generator as _load_generator
+from _mparith.random import _load_shuffled as _load_shuffled
+from _mparith.random.permutations import Permutation
+from _mparith.random.permutations import _load_permutation as _load_permutation
 
 __all__ = [
     "PCG",
     "ChaCha8",
     "Generator",
+    "Permutation",
+    "Random",  # noqa: F822
     "Replay",
     "SystemSource",
     "Weights",
     "below",
     "bernoulli",
+    "binomial",
     "choice",
     "choices",
     "default_rng",
+    "discrete_gaussian",
+    "discrete_laplace",
+    "geometric",
     "getrandbits",
     "getstate",
+    "hypergeometric",
     "integers",
+    "multinomial",
     "permutation",
+    "permuted",
+    "poisson",
     "prime",
     "randbytes",
     "randint",
     "random",
     "randrange",
+    "reservoir",
     "sample",
     "seed",
     "setstate",
@@ -52,19 +66,28 @@ class _Shared(Generator):
 _shared = _Shared(default_rng().source)
 _state_was_chosen = False
 
-bernoulli = _shared.bernoulli
 below = _shared.below
+bernoulli = _shared.bernoulli
+binomial = _shared.binomial
 choice = _shared.choice
 choices = _shared.choices
+discrete_gaussian = _shared.discrete_gaussian
+discrete_laplace = _shared.discrete_laplace
+geometric = _shared.geometric
 getrandbits = _shared.getrandbits
 getstate = _shared.getstate
+hypergeometric = _shared.hypergeometric
 integers = _shared.integers
+multinomial = _shared.multinomial
 permutation = _shared.permutation
+permuted = _shared.permuted
+poisson = _shared.poisson
 prime = _shared.prime
 randbytes = _shared.randbytes
 randint = _shared.randint
 random = _shared.random
 randrange = _shared.randrange
+reservoir = _shared.reservoir
 sample = _shared.sample
 shuffle = _shared.shuffle
 shuffled = _shared.shuffled
@@ -106,8 +129,17 @@ if hasattr(_os, "register_at_fork"):
 
 
 def __getattr__(name: str) -> object:
-    if name != "_NumPyView":  # Pickles of that class name it here, but it needs NumPy.
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from _mparith.random.numpy_view import _NumPyView
+    # These need Python's random and NumPy. Pickles name the second here.
+    if name == "Random":
+        from _mparith.random.standard import Random
 
-    return _NumPyView
+        return Random
+    if name == "_NumPyView":
+        from _mparith.random.numpy_view import _NumPyView
+
+        return _NumPyView
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*globals(), "Random"]

@@ -17,23 +17,34 @@ __all__ = [
     "PCG",
     "ChaCha8",
     "Generator",
+    "Permutation",
+    "Random",
     "Replay",
     "SystemSource",
     "Weights",
     "below",
     "bernoulli",
+    "binomial",
     "choice",
     "choices",
     "default_rng",
+    "discrete_gaussian",
+    "discrete_laplace",
+    "geometric",
     "getrandbits",
     "getstate",
+    "hypergeometric",
     "integers",
+    "multinomial",
     "permutation",
+    "permuted",
+    "poisson",
     "prime",
     "randbytes",
     "randint",
     "random",
     "randrange",
+    "reservoir",
     "sample",
     "seed",
     "setstate",
@@ -391,19 +402,28 @@ def setstate(state: _State) -> None: ...
 
 _shared: Generator
 
-bernoulli = _shared.bernoulli
 below = _shared.below
+bernoulli = _shared.bernoulli
+binomial = _shared.binomial
 choice = _shared.choice
 choices = _shared.choices
+discrete_gaussian = _shared.discrete_gaussian
+discrete_laplace = _shared.discrete_laplace
+geometric = _shared.geometric
 getrandbits = _shared.getrandbits
 getstate = _shared.getstate
+hypergeometric = _shared.hypergeometric
 integers = _shared.integers
+multinomial = _shared.multinomial
 permutation = _shared.permutation
+permuted = _shared.permuted
+poisson = _shared.poisson
 prime = _shared.prime
 randbytes = _shared.randbytes
 randint = _shared.randint
 random = _shared.random
 randrange = _shared.randrange
+reservoir = _shared.reservoir
 sample = _shared.sample
 shuffle = _shared.shuffle
 shuffled = _shared.shuffled

@@ -4,7 +4,9 @@ The tests count outcomes of these rules over all words of a few bits, and check 
 against them at full width. `take` is a function that gives the next word.
 """
 
+from bisect import bisect_right
 from fractions import Fraction
+from itertools import accumulate, islice
 
 
 def scaled(take, n, width):
@@ -108,3 +110,39 @@ def prime(take, length, safe, is_prime, width=64):
         p = bits(take, length, width) | 2 ** (length - 1) | low
         if is_prime(p) and (not safe or is_prime(p // 2)):
             return p
+
+
+def invert(take, weights, width=64):
+    """The index in whose part of the total a uniform real number falls."""
+    ends = list(accumulate(map(Fraction, weights)))
+    low, length = Fraction(0), ends[-1]
+    while True:
+        length /= 2**width
+        low += take() * length
+        index = bisect_right(ends, low)
+        if low + length <= ends[index]:
+            return index
+
+
+def weighted_sample(take, weights, k, width=64):
+    left, drawn = list(weights), []
+    for _ in range(k):
+        drawn.append(invert(take, left, width))
+        left[drawn[-1]] = 0
+    return drawn
+
+
+def reservoir(take, n, k, width=64):
+    kept = list(range(k))
+    for i in range(n if k else 0):
+        j = below(take, i + 1, width)
+        if i < k:
+            kept[i], kept[j] = kept[j], kept[i]
+        elif j < k:
+            kept[j] = i
+    return kept
+
+
+def shuffled_lines(take, lines, n):
+    distances = iter(batch(take, [*range(n, 1, -1)] * lines))
+    return [order(islice(distances, max(n - 1, 0)), n) for _ in range(lines)]

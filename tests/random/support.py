@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from scipy import stats
 
+from _mparith.random import allow_estimates
 from mparith.random import Generator, Replay
 from tests.support import EDGE_LIMBS, B
 
@@ -79,3 +80,29 @@ def untouched(generator):
     before = generator.getstate()
     yield
     assert generator.getstate() == before
+
+
+@contextlib.contextmanager
+def without_estimates():
+    """Make exact arithmetic decide every comparison."""
+    allow_estimates(False)
+    try:
+        yield
+    finally:
+        allow_estimates(True)
+
+
+def edges(outcome_of, low=0, high=B - 1):
+    """The runs of words that give one outcome, where each outcome has one run: (first, outcome)."""
+
+    def changes(low, high, first, last):
+        if first == last:
+            return []
+        if high - low == 1:
+            return [(high, last)]
+        middle = (low + high) // 2
+        there = outcome_of(middle)
+        return changes(low, middle, first, there) + changes(middle, high, there, last)
+
+    first = outcome_of(low)
+    return [(low, first), *changes(low, high, first, outcome_of(high))]

@@ -1,44 +1,33 @@
 """Draws that fill NumPy arrays. Importing this imports NumPy."""
 from cpython.long cimport PyLong_Check
 from cpython.number cimport PyNumber_Index
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
-from libc.string cimport memcpy
+from libc.stdint cimport int64_t
 
 import numpy as np
 
-from _mparith.random.conversions import as_array
+from _mparith.random import require_elements
+from _mparith.random.conversions import as_array, as_limbs
 from _mparith.arrays.parts import PART_OBJECTS, copy_into, parts
 
-from _mparith.bits.word cimport LIMB_MAX, limb
-from _mparith.integer cimport check_limit, may_exceed_limit, require_bits, require_items
+from _mparith.bits.word cimport LIMB_MAX, add64, limb
+from _mparith.integer cimport check_limit, kind_of, may_exceed_limit, require_bits, require_items
+from _mparith.limbs cimport add_1, add_n, sub_1, sub_n, trimmed
 from _mparith.python cimport STEPS_BETWEEN_PAUSES, pace_objects
 from _mparith.python.ndarray cimport checked_out, data_of, is_dense
 from _mparith.random cimport (
-    BATCH, KEEP_GIL, Feed, Queue, Source, as_shape, below, close_feed, draw_alike, draw_each,
-    exact_integer, open_feed, open_queue, take_words, unit_float,
+    BATCH, KEEP_GIL, Feed, Queue, Reader, Source, as_shape, below, close_feed, draw_alike,
+    draw_each, exact_integer, open_feed, open_queue, open_reader, read_below_wide, take_words,
+    unit_float,
+)
+from _mparith.random.targets cimport (
+    Target, dtype_for, integer_dtype, is_ours, limits_of, packed, store,
 )
 
 
-ctypedef fused Narrow:
-    uint8_t
-    uint16_t
-    uint32_t
-
 cdef object ndarray = np.ndarray, empty = np.empty
 cdef Py_ssize_t SMALL = PART_OBJECTS  # elements, which are always one part
-cdef object INT64 = np.dtype(np.int64), OBJECT = np.dtype(object)
-
-# The least and the greatest value of each dtype. Native byte order only.
-cdef dict LIMITS = {
-    np.dtype(code): (int(np.iinfo(code).min), int(np.iinfo(code).max))
-    for code in np.typecodes["AllInteger"]
-} | {np.dtype(bool): (0, 1), OBJECT: None}
-
+cdef object OBJECT = np.dtype(object)
 cdef object exact_integers = np.frompyfunc(lambda x: exact_integer(x), 1, 1)
-
-
-def require_elements(count: int) -> None:
-    require_items(count, 8)
 
 
 def allow_any(count: int) -> None:
@@ -54,7 +43,7 @@ cdef object as_bound(object bound, str name, bint is_limited):
     if array.dtype.kind not in "biuO" and isinstance(bound, (list, tuple)):
         # NumPy makes floats of ints that no one dtype holds.
         array = as_array(bound, OBJECT, check)
-    if array.dtype.kind not in "biuO":
+    if array.dtype.kind not in "biuO" and not (is_ours(array.dtype) and not array.dtype.modulus):
         raise TypeError(f"{name} must hold integers, not {array.dtype}")
     return array if array.ndim else exact_integer(array.item())
 
@@ -106,33 +95,17 @@ cdef int check_range(object least, object greatest, bint is_empty, object dtype,
     # `least` and `greatest` are the extremes of what might be drawn.
     if is_empty:
         raise ValueError(f"empty range: low {'>' if endpoint else '>='} high")
-    if dtype is OBJECT:
+    if (limits := limits_of(dtype)) is None:
         return require_bits(max(abs(least), abs(greatest), greatest - least).bit_length())
-    lowest, highest = LIMITS[dtype]
+    lowest, highest = limits
     if least < lowest or greatest > highest:
-        wider = "dtype=numpy.uint64 or " if least >= 0 and greatest <= LIMB_MAX else ""
+        wider = dtype_for(max(~least, greatest).bit_length())
+        wider = "numpy.uint64" if least >= 0 and greatest <= LIMB_MAX else wider
         raise ValueError(
             f"{'low' if least < lowest else 'high'} is out of bounds for {dtype}; "
-            f"use {wider}dtype=object"
+            f"use {'' if wider == 'object' else f'dtype={wider} or '}dtype=object"
         )
     return 0
-
-
-cdef inline void narrow(Narrow *target, const limb *values, Py_ssize_t n) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(n):
-        target[i] = <Narrow>values[i]
-
-
-cdef void store(char *target, int size, const limb *values, Py_ssize_t n) noexcept nogil:
-    if size == 1:
-        narrow(<uint8_t *>target, values, n)
-    elif size == 2:
-        narrow(<uint16_t *>target, values, n)
-    elif size == 4:
-        narrow(<uint32_t *>target, values, n)
-    else:
-        memcpy(target, values, 8 * n)
 
 
 cdef int fill_alike(Source source, object result, limb top, limb offset) except -1:
@@ -159,6 +132,8 @@ cdef object wrapped(object bound, tuple shape):
     words = empty(shape, np.uint64)
     if not bound.ndim:
         words.fill(bound.item() & LIMB_MAX)
+    elif is_ours(bound.dtype):
+        words[...] = as_limbs(bound, 1)[..., 0]
     else:
         np.copyto(words, bound & LIMB_MAX if bound.dtype == OBJECT else bound, casting="unsafe")
     return words
@@ -224,13 +199,84 @@ cdef int fill_objects(Source source, object result, object low, object high,
     return 0
 
 
-cdef object resolve_dtype(object dtype, object out):
-    resolved = dtype if out is None else out.dtype
-    if resolved is None:
-        return INT64
-    if resolved not in LIMITS:
-        raise TypeError(f"integers needs a native integer, bool or object dtype, not {resolved}")
-    return OBJECT if resolved == OBJECT else resolved
+cdef int fill_long_alike(Source source, Target target, Py_ssize_t count, object least,
+                         object greatest) except -1:
+    # For a dtype whose items are not words.
+    top = greatest - least
+    cdef Py_ssize_t n = max(~least, greatest).bit_length() // 64 + 1
+    cdef Py_ssize_t done = 0, batch, span_limbs
+    cdef limb values[BATCH]
+    cdef limb word_top = min(top, LIMB_MAX), offset = least & LIMB_MAX
+    cdef bint is_batched = top <= LIMB_MAX
+    _keep_limbs = packed((least, 0, 0, 0), n) + (top + 1).to_bytes(8 * n + 8, "little")
+    cdef limb *base = <limb *><char *>_keep_limbs
+    cdef limb *span = base + 4 * n
+    cdef Queue queue
+    cdef Reader reader
+    if is_batched:
+        open_queue(&queue, source, target.job(8 * count))
+        while done < count:
+            batch = min(count - done, <Py_ssize_t>BATCH)
+            if n == 1:
+                draw_alike(&queue, values, batch, word_top, offset)
+                target.put_words(&queue.feed, done, <const int64_t *>values, batch)
+            else:
+                draw_alike(&queue, values, batch, word_top, 0)
+                target.put_sums(&queue.feed, done, values, batch, base, n)
+            done += batch
+        return close_feed(&queue.feed)
+    span_limbs = trimmed(span, n + 1)
+    open_reader(&reader, source, target.job(8 * n * count))
+    for done in range(count):
+        reader.later = (count - done - 1) * span_limbs
+        put_below(&reader, target, done, base, span, span_limbs, base + n, n)
+    return close_feed(&reader.feed)
+
+
+cdef inline int put_below(Reader *reader, Target target, Py_ssize_t index, const limb *low,
+                          const limb *span, Py_ssize_t span_limbs, limb *room,
+                          Py_ssize_t n) except -1 nogil:
+    # Needs room for span_limbs + 1 limbs, and for n.
+    cdef limb carry = 0
+    cdef Py_ssize_t i
+    read_below_wide(reader, room, span, span_limbs)
+    for i in range(n):
+        room[i], carry = add64(low[i], room[i] if i < span_limbs else 0, carry)
+    return target.put(&reader.feed, index, room, n)
+
+
+cdef int fill_long_each(Source source, object result, object lows, object highs, bint endpoint,
+                        Py_ssize_t n) except -1:
+    # For one of our dtypes. The bounds and their differences fit n limbs.
+    cdef Target target = Target(result)
+    cdef Py_ssize_t done = 0, count, i
+    cdef const limb *low
+    cdef limb *span
+    _keep_room = bytearray(8 * n + 8)
+    cdef limb *room = <limb *><char *>_keep_room
+    # A reader that is promised nothing holds no word between draws, so the two can take turns.
+    cdef Queue queue
+    cdef Reader reader
+    open_queue(&queue, source, KEEP_GIL)
+    open_reader(&reader, source, KEEP_GIL)
+    for part, low_part, high_part in pieces_of((result, lows, highs), result.size):
+        count, shape = part.size, (*part.shape, n)
+        low_limbs = np.array(np.broadcast_to(as_limbs(low_part, n), shape), order="C")
+        high_limbs = np.array(np.broadcast_to(as_limbs(high_part, n), shape), order="C")
+        low, span = <limb *>data_of(low_limbs), <limb *>data_of(high_limbs)
+        for i in range(count):
+            sub_n(span, span, low, n)
+            sub_1(span, span, n, not endpoint)
+            if trimmed(span, n) > 1:
+                add_1(span, span, n, 1)
+                put_below(&reader, target, done + i, low, span, trimmed(span, n), room, n)
+            else:
+                draw_each(&queue, span, 1, 0)
+                add_n(span, span, low, n)
+                target.put(&queue.feed, done + i, span, n)
+            low, span = low + n, span + n
+        done += count
+    return 0
 
 
 cdef object make_result(object size, object dtype, object out, tuple bounds_shape):
@@ -248,9 +294,10 @@ cdef object make_result(object size, object dtype, object out, tuple bounds_shap
 
 def integers(Source source not None, low: object, high: object, size: object, dtype: object,
              bint endpoint, out: object) -> object:
+    cdef Target items
     resolved = None if dtype is None else np.dtype(dtype)
     target = None if out is None else checked_out(out, resolved)
-    resolved = resolve_dtype(resolved, target)
+    resolved = integer_dtype(resolved if out is None else target.dtype)
     if high is None:
         low, high = 0, low
     low, high = as_bound(low, "low", out is None), as_bound(high, "high", out is None)
@@ -272,14 +319,20 @@ def integers(Source source not None, low: object, high: object, size: object, dt
             least, greatest = PyNumber_Index(low), PyNumber_Index(high) - (not endpoint)
             is_empty = least > greatest
         check_range(least, greatest, is_empty, resolved, endpoint)
-        if resolved is OBJECT:
+        if resolved is OBJECT or is_ours(resolved):
             bits = max(least.bit_length(), greatest.bit_length())
-            if varied:
+            if not varied:
+                require_items(result.size, bits)
+                items = Target(result)
+                items.kind = kind_of(high - low)
+                fill_long_alike(source, items, result.size, least, greatest)
+            elif resolved is OBJECT:
                 require_objects(lows, highs, result.size, bits)
                 low, high = lows if lows.ndim else low, highs if highs.ndim else high
+                fill_objects(source, result, low, high, endpoint)
             else:
                 require_items(result.size, bits)
-            fill_objects(source, result, low, high, endpoint)
+                fill_long_each(source, result, lows, highs, endpoint, (bits + 1) // 64 + 1)
         elif varied:
             fill_each(source, result, lows, highs, endpoint)
         else:

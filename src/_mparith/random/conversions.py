@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from _mparith.arrays.parts import PART_OBJECTS, copy_into
+from _mparith.arrays.parts import PART_OBJECTS, copy_into, parts
 
 
 def as_array(items: Any, dtype: Any, check_count: Callable[[int], object]) -> Any:
@@ -38,3 +38,32 @@ def as_array(items: Any, dtype: Any, check_count: Callable[[int], object]) -> An
             piece = np.array(items[start : start + step], object)
         copy_into(result[start : start + step], piece)
     return result
+
+
+def as_limbs(integers: Any, n: int) -> Any:
+    """An array of integers modulo 2**(64 * n), with the limbs of each along one more axis."""
+    shape, dtype = integers.shape, integers.dtype
+    if dtype.kind == "O":
+        data = b"".join((int(x) % (1 << 64 * n)).to_bytes(8 * n, "little") for x in integers.flat)
+        return np.frombuffer(data, np.uint64).reshape(*shape, n)
+    is_signed = dtype.signed if dtype.kind == "V" else dtype.kind == "i"
+    if dtype.kind != "V":
+        integers = integers.astype(np.int64 if is_signed else np.uint64)
+    low = np.ascontiguousarray(integers).view(np.int64).reshape(*shape, -1)
+    limbs = np.empty((*shape, n), np.int64)
+    limbs[..., : low.shape[-1]] = low[..., :n]
+    limbs[..., low.shape[-1] :] = low[..., -1:] >> 63 if is_signed else 0
+    return limbs.view(np.uint64)
+
+
+def as_parameters(values: Any, check_count: Callable[[int], object]) -> Any:
+    """An array of float64 if that holds all of these numbers exactly, and else of objects."""
+    array = np.asarray(as_array(values, None, check_count))
+    if array.dtype.kind in "biuf" and array.itemsize <= 8:
+        # Floats are exact, unless NumPy has just made them of a list's long ints.
+        are_floats = array.dtype.kind == "f" and hasattr(values, "__array__")
+        if are_floats or all(float(part.max(initial=0)) < 2**53 for (part,) in parts(array)):
+            return array if array.dtype == float else copy_into(np.empty(array.shape), array)
+    if not hasattr(values, "__array__"):
+        return as_array(values, object, check_count)
+    return copy_into(np.empty(array.shape, object), array)

@@ -3,19 +3,22 @@ cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.number cimport PyNumber_Index
 
+import sys
 from types import GenericAlias
 
 from _mparith.random.seeds import children, key_of_seed
+from _mparith.random.states import from_plain, to_plain
 
 from _mparith.bits.word cimport limb
 from _mparith.python cimport pace
+from _mparith.python.ndarray cimport is_array
 from _mparith.python.threads cimport HAS_GIL
 from _mparith.python.types cimport publish
 
 
 cdef int STATE_FORMAT = 1
 cdef object ONE = 1
-cdef object arrays = None
+cdef object arrays = None, choosing = None, counting = None
 
 
 cdef object array_draws():
@@ -23,6 +26,20 @@ cdef object array_draws():
     if arrays is None:
         from _mparith.random import arrays
     return arrays
+
+
+cdef object selections():
+    global choosing
+    if choosing is None:
+        from _mparith.random import selections as choosing
+    return choosing
+
+
+cdef object distributions():
+    global counting
+    if counting is None:
+        from _mparith.random import distributions as counting
+    return counting
 
 
 cdef limb as_bound(object n, int width) except 0:
@@ -184,7 +201,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         """Return integers in [low, high), or in [0, low), as NumPy's method of this name does.
 
         The bounds may be arrays that broadcast, and `endpoint` includes `high`. The dtype is int64
-        or that of `out` unless given; with `object`, bounds may have any size.
+        or that of `out` unless given. Wider bounds need `object`, or a dtype of mparith.arrays.
 
         >>> default_rng(1).integers(1, 6, size=5, endpoint=True)
         array([4, 4, 2, 4, 3])
@@ -209,13 +226,30 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         """
         return permutation(self.words, x, axis)
 
-    def choice(self, seq: object) -> object:
-        """Return an item of a sequence, which may be a range of any length.
+    def permuted(self, x: object, axis: int | None = None, out: object = None) -> object:
+        """Return an array with each line along `axis` shuffled on its own, or with None all of it.
+
+        >>> default_rng(1).permuted([[1, 2, 3], [4, 5, 6]], axis=1).tolist()
+        @@
+        """
+        return selections().permuted(self.words, x, axis, out)
+
+    def choice(self, seq: object, size: object = None, replace: bool = True, p: object = None,
+               axis: int = 0) -> object:
+        """Return an item of a sequence, or an array of them, as NumPy's method of this name does.
+
+        `seq` may be a range of any length, or n for range(n). The weights `p` count at their exact
+        value, and need not total 1.
 
         >>> default_rng(1).choice(range(10**30))
         620677675306527817374039576466
+        >>> default_rng(1).choice([10, 20, 30], size=5, p=[1, 0, 2])
+        @@
         """
-        return choice(self.words, seq)
+        seq = as_population(seq)
+        if size is None and p is None and type(axis) is int and not axis:
+            return choice(self.words, seq)
+        return selections().choice(self, self.words, seq, size_of(seq), size, replace, p, axis)
 
     def choices(self, population: object, weights: object = None, *, cum_weights: object = None,
                 k: int = 1) -> list[object]:
@@ -228,31 +262,111 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         """
         return choices(self.words, population, weights, cum_weights, k)
 
-    def sample(self, population: object, k: int, *, counts: object = None) -> list[object]:
-        """Return k items drawn without replacement. `counts` says how often each is present.
+    def sample(self, population: object, k: int, *, counts: object = None,
+               weights: object = None) -> object:
+        """Return a list of k items drawn without replacement.
+
+        `counts` says how often each is present. With `weights`, each draw is in proportion to the
+        weights of the items left, and an array gives an array.
 
         >>> default_rng(1).sample(range(10**20), 2)
         [62067767530652784530, 52984976997628127019]
         """
-        return sample(self.words, population, k, counts)
+        if weights is not None and counts is not None:
+            raise TypeError("give counts or weights, not both")
+        if weights is not None and is_array(population) and population.ndim:
+            return self.choice(population, as_count(k, "k", 64), False, weights)
+        return sample(self.words, population, k, counts, weights)
+
+    def reservoir(self, iterable: object, k: int) -> object:
+        """Return k items of a stream, without replacement, in one pass that holds only k of them.
+
+        The result is a list in a uniform order, or for an array an array.
+
+        >>> default_rng(1).reservoir((n * n for n in range(1000)), 3)
+        @@
+        """
+        return reservoir(self.words, iterable, k)
 
     def shuffled(self, population: object) -> object:
         """Return an iterator over a range of any length, or a sequence, in a uniform order.
 
-        It draws as it goes, and its memory is proportional to what has been taken.
+        It draws as it goes, and its memory is proportional to what has been taken. It pickles.
 
         >>> next(default_rng(1).shuffled(range(10**30)))
         620677675306527817374039576466
         """
         return shuffled(self.words, population)
 
-    def bernoulli(self, p: object) -> bool:
+    def bernoulli(self, p: object, size: object = None) -> object:
         """Return True with probability exactly p: an integer, Fraction, Decimal or float.
+
+        With a size, or an array of p, return an array of bool.
 
         >>> default_rng(1).bernoulli(0.75)
         True
         """
-        return bernoulli(self.words, p)
+        if size is None and (type(p) is float or not is_sequence(p) or isinstance(p, str)):
+            return bernoulli(self.words, p)
+        return distributions().coins(self.words, p, size)
+
+    def binomial(self, n: object, p: object, size: object = None, dtype: object = None) -> object:
+        """Return the number of successes in n trials, each with probability exactly p.
+
+        >>> default_rng(1).binomial(10**30, 0.5)
+        @@
+        """
+        return distributions().draw(self.words, BINOMIAL, (n, p), size, dtype)
+
+    def geometric(self, p: object, size: object = None, dtype: object = None) -> object:
+        """Return the number of trials up to the first success, each with probability exactly p.
+
+        >>> default_rng(1).geometric(0.25, size=5)
+        @@
+        """
+        return distributions().draw(self.words, GEOMETRIC, (p,), size, dtype)
+
+    def poisson(self, lam: object, size: object = None, dtype: object = None) -> object:
+        """Return k with probability exactly exp(-lam) * lam**k / k!.
+
+        >>> default_rng(1).poisson(3, size=5)
+        @@
+        """
+        return distributions().draw(self.words, POISSON, (lam,), size, dtype)
+
+    def hypergeometric(self, ngood: object, nbad: object, nsample: object, size: object = None,
+                       dtype: object = None) -> object:
+        """Return how many are good among nsample items drawn without replacement.
+
+        >>> default_rng(1).hypergeometric(10**20, 10**20, 10, size=5)
+        @@
+        """
+        return distributions().draw(self.words, HYPERGEOMETRIC, (ngood, nbad, nsample), size, dtype)
+
+    def multinomial(self, n: object, pvals: object, size: object = None,
+                    dtype: object = None) -> object:
+        """Return how many of n trials fall in each cell. The weights `pvals` need not total 1.
+
+        >>> default_rng(1).multinomial(60, [1, 2, 3])
+        @@
+        """
+        return distributions().multinomial(self.words, n, pvals, size, dtype)
+
+    def discrete_laplace(self, scale: object, size: object = None, dtype: object = None) -> object:
+        """Return an integer k with probability in exact proportion to exp(-abs(k) / scale).
+
+        >>> default_rng(1).discrete_laplace(10, size=5)
+        @@
+        """
+        return distributions().draw(self.words, DISCRETE_LAPLACE, (scale,), size, dtype)
+
+    def discrete_gaussian(self, sigma: object, size: object = None, dtype: object = None) -> object:
+        """Return an integer k with probability in exact proportion to exp(-(k / sigma)**2 / 2).
+
+        >>> default_rng(1).discrete_gaussian(2**80)
+        @@
+        """
+        return distributions().draw(self.words, DISCRETE_GAUSSIAN, (sigma,), size, dtype)
 
     def prime(self, bits: int, safe: bool = False) -> Integer:
         """Return a prime of exactly this many bits, each as likely as any other.
@@ -298,6 +412,27 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         check_format(version)
         self.words.load(saved)
 
+    @property
+    def state(self) -> dict[str, object]:
+        """The source's state, as a dict that JSON can hold. It may be assigned.
+
+        >>> Generator(PCG(1, 2)).state
+        @@
+        """
+        name = type(self.source).__name__
+        return {"format": STATE_FORMAT, "source": name, "state": to_plain(self.words.save())}
+
+    @state.setter
+    def state(self, value: dict[str, object]) -> None:
+        if not isinstance(value, dict):
+            raise TypeError(f"a generator's state is a dict, not {type(value).__name__}")
+        if not {"format", "source", "state"} <= value.keys():
+            raise ValueError("damaged state: it needs the keys 'format', 'source' and 'state'")
+        check_format(value["format"])
+        if value["source"] != (name := type(self.source).__name__):
+            raise ValueError(f"that is the state of a {value['source']}, and the source is a {name}")
+        self.words.load(from_plain(value["state"]))
+
     def __reduce__(self) -> tuple[object, ...]:
         attributes = getattr(self, "__dict__", None) or None
         return _load_generator, (STATE_FORMAT, type(self), self.source), attributes
@@ -320,12 +455,15 @@ cdef int check_format(object version) except -1:
 def default_rng(seed: object = None) -> Generator:
     """Return a Generator on ChaCha8.
 
-    The seed is an integer of any size, bytes, text or a NumPy SeedSequence. With None, the
-    operating system supplies it.
+    The seed is an integer of any size, a list of them, bytes, text or a NumPy SeedSequence. With
+    None, the operating system supplies it. A source's as_numpy() view gives NumPy's Generator on
+    that view, which is how Dask asks for one.
 
     >>> default_rng("any text").below(1000)
     835
     """
+    if isinstance(seed, getattr(sys.modules.get("_mparith.random.numpy_view"), "_NumPyView", ())):
+        return sys.modules["numpy.random"].Generator(seed)
     return Generator(ChaCha8(key_of_seed(seed)))
 
 

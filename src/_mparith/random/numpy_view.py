@@ -3,10 +3,12 @@
 from copy import copy
 from typing import Any
 
-from numpy.random import BitGenerator
+from numpy.random import BitGenerator, SeedSequence
 
 from _mparith.random import (
+    PCG,
     Generator,
+    Lock,
     Seeded,
     _load_bit_generator,
     default_rng,
@@ -14,6 +16,20 @@ from _mparith.random import (
     load,
     seed_sequence,
 )
+
+_spawning = Lock(PCG(0, 0))  # A source's lock, unlike Python's, is free again after a fork.
+
+
+class SharedSequence(SeedSequence):
+    """A SeedSequence whose children differ even if threads spawn them at once."""
+
+    def spawn(self, n_children: int) -> list[SeedSequence]:
+        with _spawning:
+            return super().spawn(n_children)
+
+    def __reduce__(self) -> Any:
+        state: Any = self.state
+        return SeedSequence(**state).__reduce__()
 
 
 class _NumPyView(BitGenerator):

@@ -9,5 +9,6 @@ cdef Py_ssize_t count_of(object population, object k, str name) except -1
 
 cdef object choice(Source source, object population)
 cdef list choices(Source source, object population, object weights, object cum_weights, object k)
-cdef list sample(Source source, object population, object k, object counts)
+cdef list sample(Source source, object population, object k, object counts, object weights)
+cdef object reservoir(Source source, object iterable, object k)
 cdef object shuffled(Source source, object population)

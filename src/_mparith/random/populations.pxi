@@ -1,17 +1,27 @@
 """Items are fetched by the checked protocol, as a population may change while we draw from it."""
 cimport cython
-from cpython.number cimport PyNumber_Index
+from cpython.mem cimport PyMem_Free
+from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport PyObject_GetItem
-from cpython.sequence cimport PySequence_Check
+from cpython.sequence cimport PySequence_Check, PySequence_GetItem
 from libc.stdint cimport int64_t
 
+import sys
 from bisect import bisect_right
 from collections.abc import Mapping
+from itertools import islice
 
+from _mparith.bits.contract cimport prefetch
+from _mparith.bits.word cimport LIMB_MAX, limb
 from _mparith.integer cimport require_bits
-from _mparith.python cimport OBJECTS_BETWEEN_PAUSES, pace_objects, pause
-from _mparith.python.ndarray cimport is_array
+from _mparith.python cimport OBJECTS_BETWEEN_PAUSES, pace, pace_objects, pause
+from _mparith.python.ndarray cimport data_of, is_array, vector_data
 from _mparith.python.types cimport publish
+
+
+cdef enum:
+    FEW_ITEMS = 8
+    SHUFFLED_FORMAT = 1
 
 
 class _EmptyPopulationError(IndexError, ValueError):
@@ -66,6 +76,15 @@ cdef inline object by_position(object population):
     return population if is_array(population) else getattr(population, "iloc", population)
 
 
+cdef object as_population(object x):
+    # An integer stands for its range.
+    if type(x) is list or not PyIndex_Check(x) or is_array(x) and x.ndim:
+        return x
+    if PyNumber_Index(x) < 0:
+        raise ValueError("the number of items must not be negative")
+    return range(x)
+
+
 cdef object choice(Source source, object population):
     if type(population) is range and population:
         return stepped(source, population.start, population.stop, population.step)
@@ -85,7 +104,7 @@ cdef list choices(Source source, object population, object weights, object cum_w
         raise TypeError("the number of choices must be passed by keyword, as k")
     try:
         if cum_weights is not None:
-            table = from_cumulative(cum_weights)
+            table = Weights(Shares(cum_weights, True))
         elif weights is not None:
             table = weights if isinstance(weights, Weights) else Weights(weights)
     except ValueError as error:
@@ -98,13 +117,56 @@ cdef list choices(Source source, object population, object weights, object cum_w
         raise IndexError("cannot choose from an empty sequence")
     population = by_position(population)
     cdef list result = []
-    for i in range(count):
-        if table is None:
-            result.append(PyObject_GetItem(population, below(source, size)))
-        else:
-            result.append(item_at(population, table.pick(source)))
-        pace_objects(i)
+    if count < FEW_ITEMS or size > LIMB_MAX:
+        for i in range(count):
+            if table is None:
+                result.append(PyObject_GetItem(population, below(source, size)))
+            else:
+                result.append(item_at(population, table.pick(source)))
+            pace_objects(i)
+        return result
+    cdef limb indices[BATCH]
+    cdef limb n = size
+    cdef Py_ssize_t batch
+    cdef Reader reader
+    open_reader(&reader, source, KEEP_GIL)
+    while count:
+        batch = min(count, <Py_ssize_t>BATCH)
+        count -= batch
+        if table is not None:
+            pick_many(table, &reader, indices, batch, count)
+        for i in range(batch if table is None else 0):
+            reader.later = count + batch - i - 1
+            indices[i] = read_below(&reader, n)
+        gather(result, population, indices, batch)
     return result
+
+
+cdef int gather(list result, object items, const limb *indices, Py_ssize_t n) except -1:
+    # Append the items at these indices.
+    cdef int64_t start, stop, step
+    cdef Py_ssize_t i, stride
+    cdef char *first
+    if (type(items) is range and read_int64(items.start, &start) and read_int64(items.stop, &stop)
+            and read_int64(items.step, &step)):
+        for i in range(n):
+            result.append(<int64_t>(start + indices[i] * step))
+            pace(i)
+    elif type(items) is list or type(items) is tuple:
+        for i in range(n):
+            result.append(item_at(items, indices[i]))
+            pace(i)
+    elif n >= FEW_ITEMS and is_array(items) and type(items) is sys.modules["numpy"].ndarray:
+        first, stride = vector_data(items), items.strides[0]
+        for i in range(n):
+            prefetch(<char *>(<size_t>first + indices[min(i + LOOK_AHEAD, n - 1)] * stride))
+            result.append(PySequence_GetItem(items, indices[i]))
+            pace(i)
+    else:
+        for i in range(n):
+            result.append(PyObject_GetItem(items, indices[i]))
+            pace_objects(i)
+    return 0
 
 
 @cython.boundscheck(True)
@@ -117,14 +179,15 @@ cdef inline object item_at(object population, Py_ssize_t index):
 cdef class Shuffled:
     """Fisher and Yates's shuffle of a population's indices, keeping only those that have moved."""
     cdef Source source
-    cdef object population, size, taken
+    cdef object population, items, size, taken
     cdef dict moved
     cdef list owed  # indices that were drawn, but whose items could not be fetched
     cdef Py_ssize_t turns
 
     def __cinit__(self, Source source not None, population: object):
         self.source, self.size = source, size_of(population)
-        self.population, self.taken, self.moved = by_position(population), 0, {}
+        self.population, self.items = population, by_position(population)
+        self.taken, self.moved = 0, {}
 
     def __iter__(self) -> Shuffled:
         return self
@@ -136,11 +199,23 @@ cdef class Shuffled:
                 pause()  # `list` and the like never look for signals.
             index = self.owed.pop() if self.owed else self.next_index()
         try:
-            return PyObject_GetItem(self.population, index)
+            return PyObject_GetItem(self.items, index)
         except BaseException:
             with cython.critical_section(self):
                 self.owed = [*(self.owed or ()), index]
             raise
+
+    def __reduce__(self) -> tuple[object, ...]:
+        with cython.critical_section(self):
+            progress = self.size, self.taken, self.moved.copy(), [*(self.owed or ())]
+        source = self.source.public_form()
+        return _load_shuffled, (SHUFFLED_FORMAT, source, self.population, *progress)
+
+    def __copy__(self) -> Shuffled:
+        # A copy that shared the source would not go on in the same order.
+        from copy import copy
+        version, source, *rest = self.__reduce__()[1]
+        return _load_shuffled(version, copy(source), *rest)
 
     cdef object next_index(self):
         while True:
@@ -162,6 +237,17 @@ cdef object shuffled(Source source, object population):
     return Shuffled(source, population)
 
 
+def _load_shuffled(version: int, source: object, population: object, size: int, taken: int,
+                   moved: dict[int, int], owed: list[int], /) -> Shuffled:
+    if version != SHUFFLED_FORMAT:
+        raise ValueError(f"this mparith cannot read a shuffled iterator in format {version!r}")
+    cdef Shuffled order = Shuffled(as_source(source), population)
+    if size != order.size or not 0 <= taken <= size:
+        raise ValueError("the shuffled iterator does not match the length of its population")
+    order.taken, order.moved, order.owed = PyNumber_Index(taken), moved, owed
+    return order
+
+
 cdef list running_totals(object counts, object size):
     if isinstance(counts, Mapping):
         raise TypeError(f"counts must come in order, and not as a {type(counts).__name__}")
@@ -180,20 +266,63 @@ cdef list running_totals(object counts, object size):
     return totals
 
 
-cdef list sample(Source source, object population, object k, object counts):
-    k = PyNumber_Index(k)
-    cdef list totals = None if counts is None else running_totals(counts, size_of(population))
-    cdef Shuffled order = Shuffled(source, range(totals[len(totals) - 1]) if totals else population)
-    if k > order.size:
+cdef list sample(Source source, object population, object k, object counts, object weights):
+    k, size = PyNumber_Index(k), size_of(population)
+    cdef list totals = None if counts is None else running_totals(counts, size)
+    cdef Tree tree = None if weights is None else tree_for(weights, size, k, False)
+    if totals:
+        size = totals[len(totals) - 1]
+    if k > size:
         raise ValueError("the sample is larger than the population")
     cdef Py_ssize_t count = count_of(population, k, "k"), i
-    items = by_position(population) if totals else order.population
+    items = by_position(population)
     cdef list result = []
+    cdef Shuffled order
+    if size > LIMB_MAX:
+        order = Shuffled(source, range(size) if totals else population)
+        for i in range(count):
+            index = order.next_index()
+            result.append(PyObject_GetItem(items, bisect_right(totals, index) if totals else index))
+            pace_objects(i)
+        return result
+    cdef limb *indices = <limb *>room_for(count, sizeof(limb), False)
+    try:
+        if tree is None:
+            draw_distinct(source, indices, count, size)
+        else:
+            invert_many(tree, source, indices, count)
+        for i in range(count if totals else 0):
+            indices[i] = bisect_right(totals, indices[i])
+            pace_objects(i)
+        gather(result, items, indices, count)
+        return result
+    finally:
+        PyMem_Free(indices)
+
+
+cdef object reservoir(Source source, object iterable, object k):
+    cdef Py_ssize_t count = as_count(k, "k", 64), i, j
+    if is_array(iterable):
+        if count > len(iterable):
+            raise ValueError("the sample is larger than the population")
+        indices = sys.modules["numpy"].empty(count, "int64")
+        draw_reservoir(source, <limb *>data_of(indices), count, len(iterable))
+        return selections().taken(iterable, indices, 0)
+    items = iter(iterable)
+    cdef list kept = listed(islice(items, count))
+    if len(kept) < count:
+        raise ValueError(f"the sample is larger than the population, which has {len(kept)} items")
     for i in range(count):
-        index = order.next_index()
-        result.append(PyObject_GetItem(items, bisect_right(totals, index) if totals else index))
+        j = uint64n(source, i + 1)
+        kept[i], kept[j] = kept[j], kept[i]
+        pace(i)
+    for i, item in enumerate(items if count else (), count):
+        j = uint64n(source, i + 1)
+        if j < count:
+            kept[j] = item
         pace_objects(i)
-    return result
+    return kept
 
 
+_load_shuffled.__module__ = "mparith.random"
 publish(Shuffled, "mparith.random.shuffled")

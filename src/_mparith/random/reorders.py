@@ -25,15 +25,21 @@ def _copied(array: Any) -> Any:
     return result
 
 
-def own_array(items: Any, check_size: Callable[..., object]) -> Any:
-    """A new array of the items. `check_size` may refuse a count of elements, and their bits."""
+def exact_array(items: Any, check_size: Callable[..., object]) -> Any:
+    """The items as an array. `check_size` may refuse a count of elements, and their bits."""
     array = as_array(items, None, check_size)
-    check_size(array.size, 8 * array.itemsize)
     if array.dtype.kind == "f" and array.size and not hasattr(items, "__array__"):
         # NumPy makes floats of ints that no one dtype holds.
         exact = as_array(items, object, check_size)
         if _holds_integers(exact):
             return exact
+    return array
+
+
+def own_array(items: Any, check_size: Callable[..., object]) -> Any:
+    """The same, as a new array in C order."""
+    array = exact_array(items, check_size)
+    check_size(array.size, 8 * array.itemsize)
     is_new = type(items) in (list, tuple, range)
     return array if is_new and array.flags.c_contiguous else _copied(array)
 

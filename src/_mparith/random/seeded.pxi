@@ -57,8 +57,8 @@ cdef bint starts_at(object sequence, bytes saved) except -1:
 
 
 cdef object new_sequence(bytes saved, object children):
-    from numpy.random import SeedSequence
-    return SeedSequence(int.from_bytes(saved, "little"), n_children_spawned=children)
+    from _mparith.random.numpy_view import SharedSequence
+    return SharedSequence(int.from_bytes(saved, "little"), n_children_spawned=children)
 
 
 cdef bytes as_bytes(object data, str name):

@@ -15,6 +15,15 @@ def _key(tag: str, payload: bytes) -> bytes:
     return sha256(f"mparith/1/{tag}:".encode() + payload).digest()
 
 
+def _signed(number: Any, expected: str) -> bytes:
+    try:
+        value = operator.index(number)
+    except TypeError:
+        raise TypeError(f"{expected}, not {type(number).__name__}") from None
+    magnitude = abs(value).to_bytes((value.bit_length() + 7) // 8, "little")
+    return (b"-" if value < 0 else b"+") + magnitude
+
+
 def key_of_seed(seed: Any) -> bytes:
     if seed is None:
         return os.urandom(32)
@@ -26,14 +35,15 @@ def key_of_seed(seed: Any) -> bytes:
     sequence: Any = getattr(sys.modules.get("numpy.random"), "SeedSequence", ())
     if isinstance(seed, sequence):
         return _key("sequence", seed.generate_state(8, "uint32").astype("<u4").tobytes())
-    try:
-        value = operator.index(seed)
-    except TypeError:
-        raise TypeError(
-            f"a seed is None, an integer, bytes, text or a SeedSequence, not {type(seed).__name__}"
-        ) from None
-    magnitude = abs(value).to_bytes((value.bit_length() + 7) // 8, "little")
-    return _key("integer", (b"-" if value < 0 else b"+") + magnitude)
+    if isinstance(seed, list | tuple | range) or getattr(seed, "ndim", 0) == 1:
+        items = (_signed(item, "a list of seeds holds integers") for item in seed)
+        return _key("list", b"".join(len(item).to_bytes(8, "little") + item for item in items))
+    kinds = "a seed is None, an integer, a list of them, bytes, text or a SeedSequence"
+    return _key("integer", _signed(seed, kinds))
+
+
+def key_of_order(key: bytes, n: int) -> bytes:
+    return _key("order", key + _signed(n, "n is an integer"))
 
 
 def children(parent: object, material: bytes, count: int) -> Iterable[Any]:

@@ -15,7 +15,7 @@ from _mparith.bits.contract cimport prefetch
 from _mparith.bits.word cimport LIMB_MAX, limb
 from _mparith.integer cimport require_items
 from _mparith.python cimport pace_objects
-from _mparith.python.ndarray cimport data_of, is_array
+from _mparith.python.ndarray cimport data_of, is_array, vector_data
 
 
 cdef enum:
@@ -80,12 +80,12 @@ cdef void swap_rows(Rows rows, Py_ssize_t start, const limb *distances,
 
 
 cdef inline int draw_distances(Queue *queue, limb *distances, Py_ssize_t n,
-                               Py_ssize_t left) except -1 nogil:
-    # For the next n steps of the `left` that remain.
+                               Py_ssize_t left, Py_ssize_t later=0) except -1 nogil:
+    # For the next n steps of the `left` that remain. Other shuffles will make `later` steps.
     cdef Py_ssize_t i
     for i in range(n):
         distances[i] = left - i
-    return draw_each(queue, distances, n, left - n)
+    return draw_each(queue, distances, n, left - n + later)
 
 
 cdef int swap_long_rows(Feed *feed, char *x, Py_ssize_t gap, Py_ssize_t size) except -1 nogil:
@@ -106,14 +106,16 @@ cdef int swap_long_rows(Feed *feed, char *x, Py_ssize_t gap, Py_ssize_t size) ex
     return 0
 
 
-cdef int shuffle_rows(Queue *queue, Rows rows) except -1 nogil:
+cdef int shuffle_rows(Queue *queue, Rows rows, Py_ssize_t later) except -1 nogil:
     cdef limb distances[BATCH]
     cdef Py_ssize_t steps = rows.count - 1, done = 0, count, words = (rows.size >> 3) + 1
-    cdef Py_ssize_t batch = min(<Py_ssize_t>BATCH, LONG_ROW // (rows.size + 1) + 1)
+    cdef Py_ssize_t batch = BATCH
     cdef char *row
+    if rows.size >= LONG_ROW // BATCH:
+        batch = LONG_ROW // (rows.size + 1) + 1
     while done < steps:
         count = min(steps - done, batch)
-        draw_distances(queue, distances, count, steps - done)
+        draw_distances(queue, distances, count, steps - done, later)
         if rows.size < LONG_ROW:
             charge(&queue.feed, count * words)
             swap_rows(rows, done, distances, count)
@@ -121,7 +123,25 @@ cdef int shuffle_rows(Queue *queue, Rows rows) except -1 nogil:
             row = rows.first + done * rows.stride
             swap_long_rows(&queue.feed, row, <Py_ssize_t>distances[0] * rows.stride, rows.size)
         done += count
-    return close_feed(&queue.feed)
+    return 0
+
+
+def shuffle_lines(Source source not None, array: object, Py_ssize_t count,
+                  Py_ssize_t inner) -> None:
+    """Shuffle each line along an axis of a dense array, which has `inner` elements at each place."""
+    cdef Py_ssize_t size = array.itemsize, total = array.size, outer, line
+    if count < 2 or not total:
+        return
+    cdef Py_ssize_t later = total - total // count
+    cdef char *first = vector_data(array)
+    cdef Queue queue
+    open_queue(&queue, source, KEEP_GIL if array.dtype.hasobject else total)
+    for outer in range(total // (count * inner)):
+        for line in range(inner):
+            later -= count - 1
+            shuffle_rows(&queue, Rows(first + line * size, count, size, inner * size), later)
+        first += count * inner * size
+    close_feed(&queue.feed)
 
 
 cdef int shuffle_list(Source source, list items) except -1:
@@ -168,7 +188,8 @@ cdef int shuffle_array(Source source, object array, object axis) except -1:
         steps = KEEP_GIL
     cdef Queue queue
     open_queue(&queue, source, steps)
-    return shuffle_rows(&queue, rows)
+    shuffle_rows(&queue, rows, 0)
+    return close_feed(&queue.feed)
 
 
 cdef int shuffle_sequence(Source source, object items) except -1:

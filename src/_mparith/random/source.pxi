@@ -69,6 +69,12 @@ cdef tuple as_shape(object size, int64_t bits_each):
         size = (size,)
     shape, count = tuple([PyNumber_Index(extent) for extent in size]), 1
     for extent in shape:
-        count *= max(extent, 0)  # NumPy refuses a negative one
+        if extent < 0:
+            raise ValueError("negative dimensions are not allowed")
+        count *= extent
     require_items(count, bits_each)
     return shape
+
+
+def shape_of(size: object, bits_each: int) -> tuple[int, ...]:
+    return as_shape(size, bits_each)

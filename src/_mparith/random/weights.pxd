@@ -2,20 +2,16 @@
 from _mparith.bits.word cimport limb
 
 
-cdef struct Column:
-    limb digit  # the first word of cut / total
-    Py_ssize_t alias
-
 cdef class Weights:
+    cdef Shares shares
     cdef Py_ssize_t count
-    cdef Column *columns
-    cdef list whole, cuts  # the weights in lowest terms; each column's own share of `total`
-    cdef object total
+    # A column's alias is in the bits of `mask`. As a whole it is within `slack` of chance * B.
+    cdef limb *columns
+    cdef limb mask, slack
+    cdef tuple cuts  # once needed: exact weights, each column's own share of their total, and that
+    cdef Tree tree  # once needed, for `choice`
 
     cdef Py_ssize_t pick(self, Source source) except -1
 
-# Iterating over a table of more dimensions gives its rows, or for pandas the labels of its columns.
-cdef int require_one_dimension(object values, str name) except -1
-
-cdef Weights from_cumulative(object running_totals)
-cdef bint bernoulli(Source source, object p) except -1
+# Fill z[:n] with draws. The reader's user is sure to make `later` more.
+cdef int pick_many(Weights table, Reader *reader, limb *z, Py_ssize_t n, Py_ssize_t later) except -1

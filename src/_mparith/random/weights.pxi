@@ -1,254 +1,267 @@
-"""A coin of bias p compares random words with the digits of p in base B until they differ. The
-words are the digits of a uniform real number, which is below p with probability exactly p.
+"""An alias table has a column for each weight, holding that index and at most one other, so a draw
+is a uniform column and one coin. It is defined in integers, where nothing is left over to round.
 
-An alias table has a column for each weight, holding that index and at most one other, so a draw is
-a uniform column and one coin. It is built in integers, where nothing is left over to round.
+A column keeps only an estimate of its chance, and a coin too close to call is settled exactly. For
+floats the table is built in 128 bits, which is given up if any comparison is in doubt.
 
 M. Vose, "A linear algorithm for generating random numbers with a given distribution", IEEE TSE
 17(9), 1991.
 """
 cimport cython
-from cpython.mem cimport PyMem_Calloc, PyMem_Free
-from cpython.number cimport PyIndex_Check, PyNumber_Index
-from libc.math cimport frexp, isfinite, ldexp
-from libc.stdint cimport int64_t
-
-import sys
-from collections.abc import Mapping, Set
-from math import gcd as short_gcd
+from cpython.mem cimport PyMem_Free
 
 from _mparith.integer import Integer
 
 from _mparith.bits.contract cimport unlikely
-from _mparith.bits.word cimport mul64
-from _mparith.integer cimport require_bits
-from _mparith.python cimport STEPS_BETWEEN_PAUSES, pace, pace_objects, pause
-from _mparith.python.ints cimport int_length
-from _mparith.python.ndarray cimport data_of, is_array
+from _mparith.bits.pair cimport add_pair, pair_below, scale_pair, sub_pair
+from _mparith.bits.word cimport (
+    LIMB_MAX, div64, funnel_right, leading_zeros, limb, mul64, trailing_zeros, word_bits,
+)
+from _mparith.python cimport STEPS_BETWEEN_PAUSES, next_piece, pace, pace_objects
+from _mparith.python.ndarray cimport data_of
 from _mparith.python.types cimport publish
 
 
 cdef enum:
-    LONG_INT = 256  # digits of 30 bits
-    SHORT_DECIMAL = 600  # digits, which is under any limit that Python may put on int's text
-    PICKS_AT_ONCE = 992  # draws
+    MOST_INDEX_BITS = 30  # for a table in 128 bits
 
-cdef bytes DIGITS = b"0123456789".ljust(256)
+cdef struct Fixed:
+    # Floats in a unit that makes n times the greatest under 2**126, rounded down.
+    const limb *floats
+    bint cumulative
+    int unit  # the exponent field of a float whose last place is the unit
+    limb lost  # not 0, once any has been rounded
+    limb n
+    Wide total
+    limb doubt  # the most by which a sum of excesses may be off
 
-
-cdef inline bint is_short_int(object x) noexcept:
-    return type(x) is int and int_length(x) < LONG_INT
-
-
-cdef inline object fitting(object x):
-    # Long numbers become Integers, as int's division is quadratic and deaf to signals.
-    return x if is_short_int(x) else Integer(x)
-
-
-cdef int require_fit(object x) except -1:
-    # Floats alone make numbers of 2,100 bits, and no limit is meant to stop those.
-    return 0 if is_short_int(x) else require_bits(x.bit_length())
+cdef struct Cursor:
+    # Goes down through the set bits of a bitmap, or with `flip` the clear ones.
+    const limb *bitmap
+    limb flip, bits
+    Py_ssize_t word
 
 
-cdef object gcd(object a, object b):
-    if is_short_int(a) and is_short_int(b):
-        return short_gcd(a, b)
-    from _mparith.ntheory import gcd as long_gcd
-    return long_gcd(a, b)
+cdef inline Wide in_units(Fixed *fixed, Py_ssize_t i) noexcept nogil:
+    cdef limb bits = fixed.floats[i], field = bits >> 52
+    cdef limb mantissa = bits << 12 >> 12 | <limb>(field != 0) << 52
+    cdef int shift = max(<int>field, 1) - fixed.unit
+    if unlikely(shift < 0):
+        shift = min(-shift, 63)
+        fixed.lost |= mantissa << (64 - shift)
+        return Wide(0, mantissa >> shift)
+    cdef limb low = mantissa << (shift & 63), high = mantissa >> 1 >> (~shift & 63)
+    cdef limb is_far = -<limb>(shift >> 6)
+    return Wide(high ^ (high ^ low) & is_far, low & ~is_far)
 
 
-cdef bint is_finite_decimal(object x) except -1:
-    return isinstance(x, getattr(sys.modules.get("decimal"), "Decimal", ())) and x.is_finite()
+cdef inline Wide excess_of(Fixed *fixed, Py_ssize_t i) noexcept nogil:
+    # n times the weight, less the total, in two's complement.
+    cdef Wide x = in_units(fixed, i), before
+    if fixed.cumulative and i:
+        before = in_units(fixed, i - 1)
+        x.hi, x.lo = sub_pair(x.hi, x.lo, before.hi, before.lo)
+    x.hi, x.lo = scale_pair(x.hi, x.lo, fixed.n)
+    x.hi, x.lo = sub_pair(x.hi, x.lo, fixed.total.hi, fixed.total.lo)
+    return x
 
 
-cdef tuple as_ratio(object x, str name):
-    # Two integers, the second positive, not always in lowest terms.
-    if PyIndex_Check(x):
-        return fitting(PyNumber_Index(x)), 1
-    if not isinstance(x, float) and is_finite_decimal(x):
-        # A short decimal can have a vast exponent, and Integer's power knows the size limit.
-        sign, digits, exponent = x.as_tuple()
-        kind = int if len(digits) + abs(exponent) < SHORT_DECIMAL else Integer
-        coefficient = kind("-" * sign + bytes(digits).translate(DIGITS).decode())
-        scale = kind(10) ** abs(exponent) if coefficient else 1
-        return (coefficient, scale) if exponent < 0 else (coefficient * scale, 1)
-    if not hasattr(x, "as_integer_ratio"):
-        raise TypeError(
-            f"{name} must be an integer, Fraction, Decimal or float, not {type(x).__name__}"
-        )
-    try:
-        numerator, denominator = x.as_integer_ratio()
-    except (OverflowError, ValueError):
-        raise ValueError(f"{name} must be finite, not {x!r}") from None
-    numerator, denominator = PyNumber_Index(numerator), PyNumber_Index(denominator)
-    if denominator <= 0:
-        raise ValueError(f"{name} has a denominator that is not positive")
-    return fitting(numerator), fitting(denominator)
+cdef inline bint is_near_zero(Wide x, limb doubt) noexcept nogil:
+    x.hi, x.lo = add_pair(x.hi, x.lo, 0, doubt)
+    return pair_below(x.hi, x.lo, 0, 2 * doubt)
 
 
-cdef bint coin(Source source, limb word, object numerator, object denominator) except -1:
-    # Whether the real number that starts with `word` is below the fraction.
-    while True:
-        digit, numerator = divmod(numerator << 64, denominator)
-        if word != digit or not numerator:
-            return word < digit
-        word = next_word(source)
+cdef inline Py_ssize_t next_index(Cursor *cursor) noexcept nogil:
+    # Needs one to be left.
+    while unlikely(not cursor.bits):
+        cursor.word -= 1
+        cursor.bits = cursor.bitmap[cursor.word] ^ cursor.flip
+    cdef int place = trailing_zeros(cursor.bits)
+    cursor.bits &= cursor.bits - 1
+    return 64 * cursor.word + 63 - place
 
 
-cdef bint bernoulli(Source source, object p) except -1:
-    cdef limb word, digit
-    if type(p) is float and 0 <= <double>p < 1:
-        word, digit = next_word(source), <limb>(<double>p * 18446744073709551616.0)  # exact
-        if word != digit:
-            return word < digit
-        numerator, denominator = p.as_integer_ratio()
-        return coin(source, word, numerator, denominator)
-    if not is_finite_decimal(p) or 0 <= p <= 1:
-        numerator, denominator = as_ratio(p, "p")
-        if 0 <= numerator <= denominator:
-            return coin(source, next_word(source), numerator, denominator)
-    raise ValueError("p must be from 0 to 1")
+cdef inline Cursor cursor_on(const limb *bitmap, Py_ssize_t n, limb flip) noexcept nogil:
+    cdef Py_ssize_t word = (n - 1) >> 6
+    return Cursor(bitmap, flip, (bitmap[word] ^ flip) & LIMB_MAX << (-n & 63), word)
 
 
-cdef bint scale_floats(list weights) except -1:
-    # If all are finite floats, make them whole in place, by one power of two.
-    cdef int exponent, least = 1024
-    cdef Py_ssize_t i
-    for i in range(len(weights)):
-        if type(weights[i]) is not float or not isfinite(weights[i]):
+cdef Py_ssize_t mark_heavy(Fixed fixed, limb *bitmap) except -1:
+    # Weight i is bit 63 - i % 64 of its word. Returns how many are heavy, or 0 if in doubt.
+    cdef Py_ssize_t n = fixed.n, heavy = 0, word, i
+    cdef limb bits, is_heavy
+    cdef Wide excess
+    for word in range((n + 63) >> 6):
+        bits = 0
+        for i in range(64 * word, min(64 * word + 64, n)):
+            excess = excess_of(&fixed, i)
+            if unlikely(is_near_zero(excess, fixed.doubt)):
+                return 0
+            is_heavy = ~excess.hi >> 63
+            bits, heavy = 2 * bits + is_heavy, heavy + is_heavy
+        bitmap[word] = bits << (-min(n - 64 * word, 64) & 63)
+        pace(word)
+    return heavy
+
+
+cdef bint share_out(Weights table, Fixed fixed, const limb *bitmap, Py_ssize_t heavy) except -1:
+    # Both stacks give their indices from the greatest down, and a donor that turns light is the
+    # next to be popped. So only the present donor's excess has to be kept.
+    cdef Py_ssize_t n = fixed.n, light = n - heavy, step, i, donor
+    cdef Cursor heavies = cursor_on(bitmap, n, 0), lights = cursor_on(bitmap, n, LIMB_MAX)
+    cdef int shift = word_bits(fixed.total.hi)
+    cdef limb top = funnel_right(fixed.total.hi, fixed.total.lo, shift)
+    cdef limb inverse = div64(LIMB_MAX >> 1, LIMB_MAX, top)[0], kept = ~table.mask, hi, lo
+    cdef limb *columns = table.columns
+    donor = next_index(&heavies)
+    cdef Wide held = excess_of(&fixed, donor), excess, lacking
+    for step in range(n - 1):
+        # The last donor never turns light, so its excess needs no test.
+        if heavy > 1 and unlikely(is_near_zero(held, fixed.doubt)):
             return False
-        if frexp(weights[i], &exponent):
-            least = min(least, exponent)
-        pace(i)
-    cdef int64_t mantissa
-    for i in range(len(weights)):
-        mantissa = <int64_t>ldexp(frexp(weights[i], &exponent), 53)
-        weights[i] = <object>mantissa << <object>(exponent - least) if mantissa else 0
-        pace_objects(i)
+        if heavy > 1 and held.hi >> 63:
+            i, donor, heavy = donor, next_index(&heavies), heavy - 1
+            lacking, excess = held, excess_of(&fixed, donor)
+        elif light:
+            i, light = next_index(&lights), light - 1
+            lacking = excess = excess_of(&fixed, i)
+        else:
+            i, donor, heavy = donor, next_index(&heavies), heavy - 1
+            columns[i] = i
+            continue
+        hi, lo = add_pair(lacking.hi, lacking.lo, fixed.total.hi, fixed.total.lo)
+        columns[i] = 2 * mul64(funnel_right(hi, lo, shift), inverse)[0] & kept | donor
+        held.hi, held.lo = add_pair(held.hi, held.lo, excess.hi, excess.lo)
+        pace(step)
+    columns[donor] = donor
     return True
 
 
-cdef int require_one_dimension(object values, str name) except -1:
-    if not isinstance(values, (list, tuple)) and getattr(values, "ndim", 1) != 1:
-        raise ValueError(f"{name} must have one dimension, not {values.ndim}")
-    return 0
+cdef bint build_from_floats(Weights table) except -1:
+    # With b bits in n, the total is over 2**(125 - b). A sum of excesses is off by under 2 * n**2,
+    # so a chance is off by under 2**(3 * b - 124), which is at most 2**b / B.
+    cdef Shares shares = table.shares
+    cdef Py_ssize_t n = shares.count, start, i
+    cdef int bits = word_bits(n), field = bits_of(shares.greatest) >> 52
+    if not (shares.floats != NULL and estimates_allowed and field and bits <= MOST_INDEX_BITS):
+        return False
+    cdef Fixed fixed = Fixed(<const limb *>shares.floats, shares.cumulative, field + bits - 73, 0,
+                             n, Wide(0, 0), 0)
+    cdef Wide total = Wide(0, 0), x
+    for start in range(0, n, STEPS_BETWEEN_PAUSES):
+        for i in range(start, start + next_piece(n - start, STEPS_BETWEEN_PAUSES)):
+            x = in_units(&fixed, i)
+            total.hi, total.lo = add_pair(total.hi, total.lo, x.hi, x.lo)
+    fixed.total = in_units(&fixed, n - 1) if shares.cumulative else total
+    fixed.doubt = 2 * n * n if fixed.lost else 0
+    cdef limb *bitmap = <limb *>room_for((n + 63) >> 6, sizeof(limb), False)
+    try:
+        i = mark_heavy(fixed, bitmap)
+        return i and share_out(table, fixed, bitmap, i)
+    finally:
+        PyMem_Free(bitmap)
 
 
-cdef list as_whole_numbers(object weights):
-    # The weights, all multiplied by one positive number.
-    if isinstance(weights, Mapping) or isinstance(weights, Set):
-        raise TypeError(f"weights must come in order, and not as a {type(weights).__name__}")
-    require_one_dimension(weights, "weights")
-    cdef list ratios = [], given = []
-    cdef Py_ssize_t i
-    if is_array(weights):
-        array, weights = weights, []
-        for i in range(0, <Py_ssize_t>len(array), STEPS_BETWEEN_PAUSES):
-            weights += array[i:i + STEPS_BETWEEN_PAUSES].tolist()
-            pause()
-    cdef bint all_ints = True
-    for i, weight in enumerate(weights):
-        given.append(weight)
-        all_ints &= is_short_int(weight)
+cdef tuple exact_cuts(list whole, limb *columns, limb mask):
+    # Every column holds `total`, so the mean of what is left to place is always just that.
+    cdef Py_ssize_t n = len(whole), i, donor, step = 0
+    cdef list left = [], light = [], heavy = []
+    total = 0
+    for i in range(n):
+        total += whole[i]
         pace_objects(i)
-    if all_ints or scale_floats(given):
-        return given
-    common = 1
-    for i, weight in enumerate(given):
-        ratio = as_ratio(weight, "a weight")
-        ratios.append(ratio)
-        if common % ratio[1]:
-            common = fitting(common // gcd(common, ratio[1]) * ratio[1])
-            require_fit(common)
+    require_fit(total)
+    for i in range(n):
+        left.append(whole[i] * n)
+        (light if left[i] < total else heavy).append(i)
         pace_objects(i)
-    for i in range(len(ratios)):
-        numerator, denominator = ratios[i]
-        ratios[i] = numerator * (common // denominator)
-        pace_objects(i)
-    return ratios
+    while light:
+        i, donor = light.pop(), heavy[len(heavy) - 1]
+        if columns:
+            columns[i] = <limb>((left[i] << 64) // total) & ~mask | donor
+        left[donor] -= total - left[i]
+        if left[donor] < total:
+            light.append(heavy.pop())
+        pace_objects(step)
+        step += 1
+    for i in heavy:
+        left[i] = 0
+        if columns:
+            columns[i] = i
+        pace(i)
+    return whole, left, total
 
 
-cdef Weights from_cumulative(object running_totals):
-    cdef list steps = as_whole_numbers(running_totals)
-    cdef Py_ssize_t i
-    for i in range(len(steps) - 1, 0, -1):
-        steps[i] -= steps[i - 1]
-        if steps[i] < 0:
-            raise ValueError(f"cum_weights decreases at index {i}, which means a negative weight")
-        pace_objects(i)
-    return Weights(steps)
+cdef Py_ssize_t settle_column(Weights table, Reader *reader, Py_ssize_t i, limb word) except -1:
+    digits, depth = word, 1
+    while True:
+        whole = table.shares.exact(depth)
+        with cython.critical_section(table):
+            known = table.cuts
+        if known is None or known[0] is not whole:
+            known = exact_cuts(whole, NULL, 0)
+            with cython.critical_section(table):
+                table.cuts = known
+        cut, total = known[1][i] << 64 * depth, known[2]
+        if (digits + 1) * total <= cut:
+            return i
+        if digits * total >= cut:
+            return table.columns[i] & table.mask
+        digits, depth = extended(reader, digits), depth + 1
 
 
-cdef list in_lowest_terms(list weights):
-    cdef Py_ssize_t i
-    if not weights:
-        raise ValueError("there are no weights")
-    factor = 0
-    for i in range(len(weights)):
-        if weights[i] < 0:
-            raise ValueError(f"the weight at index {i} is negative")
-        if factor != 1:
-            factor = gcd(factor, weights[i])
-        pace_objects(i)
-    if factor == 0:
-        raise ValueError("the weights are all zero")
-    for i in range(len(weights) if factor != 1 else 0):
-        weights[i] //= factor
-        pace_objects(i)
-    return weights
+cdef inline bint is_close(limb word, limb column, limb slack) noexcept nogil:
+    return unlikely(word - column + slack <= 2 * slack)
 
 
-cdef inline Py_ssize_t own_or_alias(Py_ssize_t i, Column column, Py_ssize_t own) noexcept nogil:
-    return column.alias ^ ((column.alias ^ i) & -own)  # A branch here could not be predicted.
+cdef inline limb own_or_alias(limb i, limb word, limb column, limb mask) noexcept nogil:
+    cdef limb alias = column & mask
+    return alias ^ (alias ^ i) & -<limb>(word < column)  # A branch could not be predicted.
 
 
-cdef Py_ssize_t pick_plainly(int64_t *target, const Column *columns, limb count, const limb *words,
+cdef Py_ssize_t pick_plainly(Weights table, limb *z, const limb *words,
                              Py_ssize_t n) noexcept nogil:
     # Up to n draws of two words each. Stops at one that may need more, and returns how many.
+    cdef const limb *columns = table.columns
+    cdef limb count = table.count, mask = table.mask, slack = table.slack, i, low
     cdef Py_ssize_t done
-    cdef limb i, low
     for done in range(n):
         if count & (count - 1):
             i, low = mul64(words[2 * done], count)
         else:
             i, low = words[2 * done] & (count - 1), count
-        if unlikely(low < count or words[2 * done + 1] == columns[i].digit):
+        if unlikely(low < count) or is_close(words[2 * done + 1], columns[i], slack):
             return done
-        target[done] = own_or_alias(i, columns[i], words[2 * done + 1] < columns[i].digit)
+        z[done] = own_or_alias(i, words[2 * done + 1], columns[i], mask)
     return n
 
 
-@cython.final
-@cython.internal
-cdef class Resumed(Source):
-    # Words that were taken ahead, in buffer[used:ready], and then the rest of their source.
-    cdef Source rest
-
-    cdef limb word(self) except? MAYBE_RAISED:
-        if self.used == self.ready:
-            return next_word(self.rest)
-        self.used += 1
-        return self.buffer[self.used - 1]
-
-
-cdef int pick_many(Weights table, Source source, int64_t *target, Py_ssize_t n) except -1:
-    cdef limb words[2 * PICKS_AT_ONCE]
-    cdef Py_ssize_t count, done, i
-    cdef Resumed ahead
-    cdef Feed feed
-    open_feed(&feed, source, 2 * n)
+cdef int pick_many(Weights table, Reader *reader, limb *z, Py_ssize_t n,
+                   Py_ssize_t later) except -1:
+    cdef Py_ssize_t done
+    cdef limb i, word
     while n:
-        count = min(n, <Py_ssize_t>PICKS_AT_ONCE)
-        take_words(&feed, words, 2 * count)
-        done = pick_plainly(target, table.columns, table.count, words, count)
-        if unlikely(done < count):
-            close_feed(&feed)
-            ahead = Resumed()
-            ahead.buffer, ahead.used, ahead.ready, ahead.rest = words, 2 * done, 2 * count, source
-            for i in range(done, count):
-                target[i] = table.pick(ahead)
-        target, n = target + count, n - count
-    return close_feed(&feed)
+        reader.later = 2 * (n - 1 + later)
+        if reader.start == reader.stop:
+            refill(reader, 2)
+        done = pick_plainly(table, z, reader.words + reader.start,
+                            min(n, (reader.stop - reader.start) >> 1))
+        reader.start += 2 * done
+        if not done:
+            i = read_below(reader, table.count)
+            word, done = read_word(reader), 1
+            z[0] = own_or_alias(i, word, table.columns[i], table.mask)
+            if is_close(word, table.columns[i], table.slack):
+                close_feed(&reader.feed)
+                z[0] = settle_column(table, reader, i, word)
+        z, n = z + done, n - done
+    return 0
+
+
+cdef Py_ssize_t pick_closely(Weights table, Source source, Py_ssize_t i, limb word) except -1:
+    cdef Reader reader
+    open_reader(&reader, source, KEEP_GIL)
+    return settle_column(table, &reader, i, word)
 
 
 @cython.final
@@ -267,47 +280,23 @@ the table to Generator.choices, or call its draw method.
 """
 
     def __cinit__(self, ws: object):
-        self.whole = in_lowest_terms(as_whole_numbers(ws))
-        self.count, self.total = len(self.whole), 0
-        cdef Py_ssize_t i, donor, step = 0
-        for i in range(self.count):
-            self.total += self.whole[i]
-            pace_objects(i)
-        require_fit(self.total)
-        self.columns = <Column *>PyMem_Calloc(self.count, sizeof(Column))
-        if not self.columns:
-            raise MemoryError("no memory for a table of weights")
-
-        # Every column holds `total`, so the mean of what is left to place is always just that.
-        cdef list left = [], light = [], heavy = []
-        for i in range(self.count):
-            left.append(self.whole[i] * self.count)
-            (light if left[i] < self.total else heavy).append(i)
-            pace_objects(i)
-        while light:
-            i, donor = light.pop(), heavy[len(heavy) - 1]
-            self.columns[i] = Column((left[i] << 64) // self.total, donor)
-            left[donor] -= self.total - left[i]
-            if left[donor] < self.total:
-                light.append(heavy.pop())
-            pace_objects(step)
-            step += 1
-        for i in heavy:
-            self.columns[i].alias, left[i] = i, 0
-            pace(i)
-        self.cuts = left
+        self.shares = ws if type(ws) is Shares else Shares(ws)
+        self.count = self.shares.count
+        self.mask = LIMB_MAX >> leading_zeros(self.count)
+        self.slack = 2 * self.mask + 16 if estimates_allowed else LIMB_MAX >> 1
+        self.columns = <limb *>room_for(self.count, sizeof(limb), False)
+        if not build_from_floats(self):
+            self.cuts = exact_cuts(self.shares.exact(1), self.columns, self.mask)
 
     def __dealloc__(self):
         PyMem_Free(self.columns)
 
     cdef Py_ssize_t pick(self, Source source) except -1:
         cdef Py_ssize_t i = uint64n(source, self.count)
-        cdef limb word = next_word(source)
-        cdef Column column = self.columns[i]
-        cdef Py_ssize_t own = word < column.digit
-        if unlikely(word == column.digit):
-            own = coin(source, word, self.cuts[i], self.total)
-        return own_or_alias(i, column, own)
+        cdef limb word = next_word(source), column = self.columns[i]
+        if is_close(word, column, self.slack):
+            return pick_closely(self, source, i, word)
+        return own_or_alias(i, word, column, self.mask)
 
     def draw(self, rng: object, size: object = None) -> object:
         """Return an index drawn with the Generator `rng`, or an int64 array of shape `size`.
@@ -322,16 +311,22 @@ the table to Generator.choices, or call its draw method.
             return self.pick(source)
         import numpy as np
         result = np.empty(as_shape(size, 64), np.int64)
-        pick_many(self, source, <int64_t *>data_of(result), result.size)
+        cdef Py_ssize_t n = result.size
+        cdef Reader reader
+        open_reader(&reader, source, 2 * n)
+        pick_many(self, &reader, <limb *>data_of(result), n, 0)
+        close_feed(&reader.feed)
         return result
 
     def __len__(self) -> int:
         return self.count
 
     def __reduce__(self) -> tuple[object, ...]:
+        if (given := self.shares.given) is not None:
+            return Weights, (given[:],)
         # Old protocols write an int in decimal, which has a digit limit.
         cdef list weights = []
-        for weight in self.whole:
+        for weight in self.shares.exact(1):
             weights.append(Integer(weight) if weight >> 64 else int(weight))
             pace_objects(len(weights))
         return Weights, (weights,)
