@@ -14,11 +14,9 @@ from tests.random.model import below
 SLACK = Fraction(1, 1009)
 
 
-def precise(*numbers):
-    """A context with 400 bits to spare beyond what these numbers can cancel."""
-    ratios = [Fraction(number) for number in numbers]
-    bits = max(max(x.numerator, x.denominator).bit_length() for x in ratios)
-    return gmpy2.context(precision=400 + 2 * bits, emin=-(2**30) + 1)
+def precise(size):
+    """A context with 400 bits to spare beyond what numbers of this size can cancel."""
+    return gmpy2.context(precision=400 + 2 * int(size).bit_length())
 
 
 def real(x):
@@ -103,7 +101,7 @@ def binomial(take, n, p):
         return n - binomial(take, n, 1 - p)
     if not (n and p):
         return 0
-    with precise(n, p):
+    with precise(n):
         up, down = gmpy2.log(real(p)), gmpy2.log(real(1 - p))
         return table(
             take,
@@ -143,7 +141,7 @@ def geometric(take, p):
     p = Fraction(p)
     if p == 1:
         return 1
-    with precise(p):
+    with precise(1 / p):
         width = floor(Fraction(355, 512) / p) + 1
         return 1 + stairs(take, width, 1, lambda k: k * gmpy2.log(real(1 - p)))
 

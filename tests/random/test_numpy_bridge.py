@@ -1,6 +1,8 @@
 import copy
 import gc
 import pickle
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -125,3 +127,17 @@ def test_a_stored_count_of_children():
     for state, cause in (((2, 7), "format 2"), ((1, -1), "damaged"), ((1, "7"), "damaged")):
         with pytest.raises(ValueError, match=cause):
             source.__setstate__(state)
+
+
+@pytest.mark.once
+def test_threads_that_spawn_at_once_get_different_children(make):
+    source, interval = make(), sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            broods = list(pool.map(lambda _: source.as_numpy().seed_seq.spawn(100), range(8)))
+    finally:
+        sys.setswitchinterval(interval)
+    assert sorted(child.spawn_key for x in broods for child in x) == [(i,) for i in range(800)]
+    stored = pickle.dumps(broods[0][0])
+    assert b"mparith" not in stored and pickle.loads(stored).state == broods[0][0].state

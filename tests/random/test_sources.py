@@ -1,5 +1,6 @@
 import copy
 import hashlib
+import json
 import pickle
 import pickletools
 
@@ -206,6 +207,9 @@ def test_a_spent_replay_raises():
         (Integer(-B), b"integer", b"-" + bytes(8) + b"\x01"),
         ("\xe9\ud800", b"text", b"\xc3\xa9\xed\xa0\x80"),
         (bytearray(b"+"), b"bytes", b"+"),
+        ([], b"list", b""),
+        ([0, Integer(-258)], b"list", b"\1\0\0\0\0\0\0\0+\3\0\0\0\0\0\0\0-\2\1"),
+        (np.array([5], np.uint8), b"list", b"\2\0\0\0\0\0\0\0+\5"),
         (np.random.SeedSequence(5), b"sequence", np.random.SeedSequence(5).generate_state(8)),
     ],
 )
@@ -245,3 +249,43 @@ def test_children_are_uniform_side_by_side():
 def test_a_generator_can_be_annotated_with_its_source():
     assert Generator[PCG].__args__ == (PCG,)
     assert Generator[PCG](PCG(1, 2)).uint64() == Generator(PCG(1, 2)).uint64()
+
+
+@pytest.mark.parametrize("seed", [1.5, [1.5], [[1]], np.ones(2), {1}])
+def test_bad_seeds(seed):
+    with pytest.raises(TypeError, match="seed"):
+        default_rng(seed)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda seed: PCG(seed, 2),
+        lambda seed: default_rng(seed).source,
+        lambda seed: Replay(range(seed, seed + 999)),
+        lambda seed: PCG(seed, 2).as_numpy(),
+        *(getattr(np.random, name) for name in ("PCG64", "MT19937", "Philox", "SFC64")),
+    ],
+)
+def test_state_goes_through_json(make):
+    generator, other = Generator(make(1)), Generator(make(2))
+    generator.uint64()
+    other.state = json.loads(json.dumps(generator.state))
+    assert other.state == generator.state and words(other) == words(generator)
+
+
+def test_a_stored_state():
+    stored = {"format": 1, "source": "PCG", "state": {"hex": "7063673a" + f"{B + 2:032x}"}}
+    generator = Generator(PCG(1, 2))
+    assert generator.state == stored
+    for state, error, cause in (
+        (stored | {"format": 2}, ValueError, "format 2"),
+        (stored | {"source": "ChaCha8"}, ValueError, "state of a ChaCha8"),
+        (stored | {"state": {"hex": "70"}}, ValueError, "not a saved PCG state"),
+        (stored | {"state": {"hex": "?"}}, ValueError, "hexadecimal"),
+        (np.random.PCG64().state, ValueError, "keys"),
+        (generator.getstate(), TypeError, "dict"),
+    ):
+        with pytest.raises(error, match=cause):
+            generator.state = state
+    assert generator.state == stored

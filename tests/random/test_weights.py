@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mparith import Integer, SizeLimitError
+from mparith import Integer, SizeLimitError, config
 from mparith.random import Generator, Replay, Weights, default_rng
 from tests.random import model
-from tests.random.support import assert_fits, assert_follows, exact_odds, hostile_words, untouched
+from tests.random.support import assert_fits, assert_follows, exact_odds, hostile_words, untouched, without_estimates
 from tests.support import B
 
 WORDS = hostile_words(300)
@@ -94,6 +94,74 @@ def test_every_way_of_drawing_follows_the_rule(weights):
         lambda g: g.choices(items, cum_weights=totals, k=20),
     ):
         assert_follows(sampler, lambda take: [model.pick(take, table) for _ in range(20)], WORDS)
+
+
+def table_of(n, how):
+    """The outcomes of a coin of 0, of 1/2 and of nearly 1 in each column, and of random draws."""
+    firsts = [i if n & (n - 1) == 0 else ((i + 1) * B - 1) // n for i in range(n)]
+    words = [x for first in firsts for coin in (2**40, B // 2 + 2**40, B - 2**40) for x in (first, coin)]
+    drawn = Generator(Replay(words)).choices(range(n), **how, k=3 * n)
+    return drawn, default_rng(1).choices(range(n), **how, k=300)
+
+
+@pytest.mark.parametrize("n", [1, 2, 63, 64, 65, 200])
+def test_tables_built_from_floats_are_the_exact_ones(n):
+    source = default_rng(n)
+    for weights in (
+        source.random(n),
+        np.full(n, 0.1),
+        source.integers(3, size=n) + np.eye(1, n)[0],
+        np.exp(-700 * source.random(n)),
+        2.0 ** source.integers(-80, 0, n),
+        source.integers(1, 2**52, n) * 5e-324,
+        source.random(n) * 1e305,
+        np.resize([1, 1e-300], n),
+        np.resize([1, 2, 3, 1e-40, 4], n),
+    ):
+        for how in ({"weights": weights}, {"cum_weights": np.cumsum(weights).tolist()}):
+            found = table_of(n, how)
+            with without_estimates():
+                assert table_of(n, how) == found
+
+
+@pytest.mark.once
+def test_decimals_that_are_far_apart():
+    tiny, generator = Decimal("1e-999999999"), default_rng(1)
+    with config(max_bits=2**32):
+        assert not generator.bernoulli(tiny) and not generator.bernoulli(tiny, 99).any()
+        assert set(generator.choices("abcd", [1, 1, tiny, tiny], k=99)) == set("ab")
+        assert generator.sample("abc", 3, weights=[tiny, Decimal("1e999999999"), 1]) == list("bca")
+        table = pickle.loads(pickle.dumps(Weights([Decimal("3e-999999999"), tiny, 5])))
+        assert set(table.draw(generator, 99)) == {2}
+
+
+@pytest.mark.once
+def test_narrowed_gaps_change_no_draw():
+    tiny = Decimal("3e-900")
+    for weights in ([tiny, 1], [1, 1, tiny, tiny], [Decimal("1e900"), tiny, Fraction(1, 3), 0]):
+        n, table = len(weights), model.alias_table(weights)
+        shares = [Fraction(weight) / sum(map(Fraction, weights)) for weight in weights]
+        for i, length, nudge in itertools.product(range(n), (1, 46, 47, 96), (-1, 1)):
+
+            def near(p, length=length, nudge=nudge):
+                digits = min(max(int(p * B**length) + nudge, 0), B**length - 1)
+                return [digits >> 64 * j & B - 1 for j in range(length)][::-1] + WORDS
+
+            assert_follows(
+                Weights(weights).draw,
+                lambda take, table=table: model.pick(take, table),
+                [i, *near(table[i][0])],
+            )
+            assert_follows(
+                lambda g, p=weights: g.choice(len(p), p=p),
+                lambda take, p=weights: model.invert(take, p),
+                near(sum(shares[:i])),
+            )
+            assert_follows(
+                lambda g: g.bernoulli(tiny),
+                lambda take: model.coin(take, Fraction(tiny)),
+                near(Fraction(tiny)),
+            )
 
 
 def test_only_the_ratios_matter():

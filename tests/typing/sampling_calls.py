@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from typing_extensions import assert_type
 
 from mparith import Integer, Rational, bits, random
-from mparith.random import PCG, ChaCha8, Generator, Weights, default_rng
+from mparith.random import PCG, ChaCha8, Generator, Permutation, Random, Weights, default_rng
 
 
 def ranges(rng: Generator, n: Integer) -> None:
@@ -64,9 +64,31 @@ def populations(rng: Generator, items: list[Integer]) -> None:
     rng.shuffle(items)
 
 
+def selections(rng: Generator, n: Integer) -> None:
+    array: NDArray[np.float32] = np.ones(3, np.float32)
+    assert_type(rng.choice(5, p=[1, 2, 3, 4, n]), int)
+    assert_type(rng.choice(array, 2, replace=False, p=array), NDArray[np.float32])
+    assert_type(rng.sample("abc", 2, weights=array), list[str])
+    assert_type(rng.sample(array, 2, weights=Weights([1, 2, 3])), NDArray[np.float32])
+    assert_type(rng.reservoir(iter("abc"), 2), list[str])
+    assert_type(rng.permuted(array, axis=0), NDArray[np.float32])
+    assert_type(rng.bernoulli(0.5, (2, 3)), NDArray[np.bool_])
+    assert_type(Permutation(n, [1, 2])[0], int)
+    assert_type(Random(1.5).gauss(0, 1), float)
+
+
+def distributions(rng: Generator, n: Integer) -> None:
+    assert_type(rng.binomial(n, Fraction(1, 3)), int)
+    assert_type(rng.poisson([1.5, 2]), NDArray[np.int64])
+    assert_type(random.discrete_gaussian(Rational(1, 2), size=3), NDArray[np.int64])
+    assert_type(rng.multinomial(n, [1, 0.5]), NDArray[np.int64])
+    rng.geometric(0.5, 3, dtype=object)
+
+
 def sources(n: Integer) -> None:
     rng = default_rng(n)
     rng.setstate(rng.getstate())
+    rng.state = default_rng([1, n]).state
     assert_type(rng.spawn(2), list[Generator])
     assert_type(PCG.from_bytes(PCG(1, n).to_bytes()), PCG)
     assert_type(np.random.Generator(rng.source.as_numpy()).normal(), float)

@@ -4,6 +4,7 @@ Many draws from one plan first make a table of its bounds. That decides nothing 
 """
 from libc.math cimport sqrt
 from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdlib cimport llabs
 
 from _mparith.bits.contract cimport likely, unlikely
 from _mparith.bits.word cimport leading_zeros, limb, mul64, word_bits
@@ -131,7 +132,7 @@ cdef inline Verdict judge(const Plan *plan, const Table *table, limb distance, l
         if likely(<limb>(height - band.low) > band.gap):
             return ACCEPT if height < band.low else REJECT
     limit = height_at(plan, distance ^ -side)
-    if unlikely(abs(height - limit) <= plan.error or not digits or not estimates_allowed):
+    if unlikely(llabs(height - limit) <= plan.error or not digits or not estimates_allowed):
         return DOUBT
     return ACCEPT if height < limit else REJECT
 
@@ -199,7 +200,7 @@ cdef inline Py_ssize_t climb_by_table(Reader *reader, const Plan *plan, const Ta
                                       int two_sided) noexcept nogil:
     cdef const limb *words = reader.words + reader.start
     cdef const limb *end = words + min(n * (2 - is_short), reader.stop - reader.start)
-    cdef const Band *bands = table.bands
+    cdef const Band *bands = &table.bands[0]
     cdef limb width = plan.width, span = width << two_sided, index, rest, digits, distance, side
     cdef limb last = table.last, height
     cdef limb least = (<limb>1 << 32) % span if is_short else span

@@ -4,6 +4,7 @@ words are the digits of a uniform real number, which is below p with probability
 from cpython.float cimport PyFloat_AS_DOUBLE, PyFloat_Check
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 from libc.stdint cimport int64_t
+from libc.stdlib cimport llabs
 
 import sys
 
@@ -86,7 +87,7 @@ cdef bint read_double(object x, double *value) noexcept:
     if PyFloat_Check(x):
         value[0] = PyFloat_AS_DOUBLE(x)
         return True
-    if not read_int64(x, &whole) or abs(whole) >> 53:
+    if not read_int64(x, &whole) or llabs(whole) >> 53:
         return False
     value[0] = whole
     return True
