@@ -28,12 +28,12 @@ ARRAYS = 10**4, 10**6
 
 def population(size: int, source: Random) -> Names:
     weights = np.random.default_rng(source.getrandbits(64)).random(size) ** 3
-    return {"a": np.arange(size), "p": weights / weights.sum(), "n": size}
+    return {"a": np.arange(size), "q": weights / weights.sum(), "n": size}
 
 
 def listed(size: int, source: Random) -> Names:
     names = population(size, source)
-    return {"items": names["a"].tolist(), "w": names["p"].tolist(), "n": size}
+    return {"items": names["a"].tolist(), "w": names["q"].tolist(), "n": size}
 
 
 def parameters(size: int, source: Random) -> Names:
@@ -89,9 +89,9 @@ def pickles(statement: str) -> Workload:
 
 CHOICES = [
     *("choice(a, n)", "choice(a, n // 100, replace=False)", "choice(a, n // 10, replace=False)"),
-    *("choice(a, n, replace=False)", "choice(a, 10, p=p)", "choice(a, n, p=p)"),
-    *("choice(4, n, p=[0.1, 0.2, 0.3, 0.4])", "choice(a, 10, replace=False, p=p)"),
-    *("choice(a, n // 10, replace=False, p=p)", "permuted(a[: n // 10 * 10].reshape(-1, 10), axis=1)"),
+    *("choice(a, n, replace=False)", "choice(a, 10, p=q)", "choice(a, n, p=q)"),
+    *("choice(4, n, p=[0.1, 0.2, 0.3, 0.4])", "choice(a, 10, replace=False, p=q)"),
+    *("choice(a, n // 10, replace=False, p=q)", "permuted(a[: n // 10 * 10].reshape(-1, 10), axis=1)"),
 ]
 FIXED = [
     *("binomial(1, 0.5, n)", "binomial(20, 0.3, n)", "binomial(1000, 0.3, n)"),
@@ -118,8 +118,8 @@ WORKLOADS = [
     against(
         "numpy",
         "array_choices",
-        "rng.sample(a, n // 10, weights=p)",
-        "rng.choice(a, n // 10, False, p)",
+        "rng.sample(a, n // 10, weights=q)",
+        "rng.choice(a, n // 10, False, q)",
         population,
     ),
     against("numpy", "array_choices", "rng.bernoulli(0.3, n)", "rng.random(n) < 0.3"),
@@ -134,7 +134,7 @@ WORKLOADS = [
         against("random", "list_choices", f"rng.{x}", inputs=listed, sizes=(10, 10**6))
         for x in ("choices(items, w)", "choices(items, w, k=n)", "sample(range(10 * n), n)")
     ),
-    against("numpy", "weight_tables", "Weights(p)", "rng.choice(n, p=p)", population, (10**6, 10**6)),
+    against("numpy", "weight_tables", "Weights(q)", "rng.choice(n, p=q)", population, (10**6, 10**6)),
     *(noise(name, scale) for name in ("gaussian", "laplace") for scale in (1.5, 1000.0, 1e12)),
     *(against("numpy", "distributions", f"rng.{x}", sizes=(10**4, 10**5)) for x in FIXED),
     *(

@@ -142,6 +142,8 @@ def geometric(take, p):
     if p == 1:
         return 1
     with precise(1 / p):
+        if 16 * p >= 1:
+            return 1 + search(take, lambda k: gmpy2.log(real(p * (1 - p) ** k)))
         width = floor(Fraction(355, 512) / p) + 1
         return 1 + stairs(take, width, 1, lambda k: k * gmpy2.log(real(1 - p)))
 

@@ -38,6 +38,7 @@ SEARCHES = [
     ("binomial", (4, 0.5), lambda k: choose(4, k) / 16),
     ("binomial", (5, Fraction(2, 3)), lambda k: choose(5, k) * 2**k / 3**5),
     ("hypergeometric", (5, 3, 6), lambda k: choose(5, k) * choose(3, 6 - k) / choose(8, 6)),
+    ("geometric", (0.999,), lambda k: Fraction(0.999) * (1 - Fraction(0.999)) ** (k - 1)),
     ("poisson", (0.001,), lambda k: Fraction(math.exp(-0.001) * 0.001**k / math.factorial(k))),
 ]
 
@@ -74,7 +75,7 @@ def assert_words_follow(name, parameters, *starts):
 
 
 STAIRS = [
-    ("geometric", (0.3,), 3, lambda k: 0.3 * 0.7 ** (k - 1)),
+    ("geometric", (0.06,), 12, lambda k: 0.06 * 0.94 ** (k - 1)),
     ("discrete_laplace", (1,), 2, lambda k: math.tanh(0.5) * math.exp(-abs(k))),
     ("discrete_gaussian", (0.5,), 2, lambda k: math.exp(-2 * k * k) / 1.2713415221890152),
     ("poisson", (64,), 22, lambda k: math.exp(k * math.log(64) - 64 - math.lgamma(k + 1))),
@@ -115,7 +116,7 @@ def test_the_words_of_a_staircase_bracket_each_probability(name, parameters, spa
 
 @pytest.mark.parametrize(
     ("name", "parameters"),
-    [("geometric", (0.4,)), ("discrete_laplace", (2**50,)), ("discrete_laplace", (2**90,))],
+    [("geometric", (0.04,)), ("discrete_laplace", (2**50,)), ("discrete_laplace", (2**90,))],
 )
 def test_steps_beyond_the_first_word(name, parameters):
     for zeros in (1, 2, 3, 9):

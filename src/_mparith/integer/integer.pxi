@@ -219,6 +219,8 @@ Integer(1162523670191533212890625)
             # Through __getnewargs__, with any attributes. That form loads under every protocol.
             return object.__reduce_ex__(self, max(protocol, 2))
         cdef View x = view_of(self)
+        if length(x) <= 1:  # Pickle keeps no record of an int, as it does of bytes.
+            return Integer, (to_int(x),)
         return _load_integer, (PICKLE_FORMAT, to_bytes(x, bytes_needed(x, True), False, True))
 
 

@@ -10,15 +10,16 @@ from _mparith.bits.contract cimport likely, unlikely
 from _mparith.bits.word cimport leading_zeros, limb, mul64, word_bits
 from _mparith.random cimport Reader, charge, estimates_allowed, read_below, read_word, refill
 from _mparith.random.plans cimport (
-    CEILING, CONSTANT, MOST_STEPS, SEARCH, SEARCH_ERROR, Plan, height_at, next_ratio,
+    CEILING, CONSTANT, SEARCH, SEARCH_ERROR, Plan, height_at, next_ratio, rough_gap,
 )
 
 
 cdef enum:
     SHORT_SPAN = 1 << 24  # places, up to which an attempt is one word
-    LEAST_FOR_TABLE = 48  # draws
+    LEAST_FOR_TABLE = 64  # draws
     MOST_BANDS = 1024  # on a side
     TABLED_STEPS = 8
+    MOST_STEPS = 256  # of a search, before all but 2**-20 of the total is reached
     GUIDE_BITS = 10
 
 cdef enum Verdict:
@@ -85,7 +86,7 @@ cdef inline void tabulate_search(Table *table, const Plan *plan) noexcept nogil:
 
 cdef inline void tabulate_stairs(Table *table, const Plan *plan, Py_ssize_t draws) noexcept nogil:
     # The weights fall on each side, so a band is bounded by its own first place and the next's.
-    cdef int64_t most = min(<int64_t>(4 * sqrt(draws)), <int64_t>MOST_BANDS)
+    cdef int64_t most = min(<int64_t>(3 * sqrt(draws)), <int64_t>MOST_BANDS)
     cdef int64_t high, following, low, i, side
     table.shift = word_bits((TABLED_STEPS * plan.width - 1) // most)
     table.last = TABLED_STEPS * plan.width >> table.shift
@@ -131,6 +132,9 @@ cdef inline Verdict judge(const Plan *plan, const Table *table, limb distance, l
         band = band_at(table, distance, side)
         if likely(<limb>(height - band.low) > band.gap):
             return ACCEPT if height < band.low else REJECT
+    cdef double gap = rough_gap(plan, distance ^ -side, height)
+    if likely(gap != 0 and estimates_allowed):
+        return ACCEPT if gap > 0 else REJECT
     limit = height_at(plan, distance ^ -side)
     if unlikely(llabs(height - limit) <= plan.error or not digits or not estimates_allowed):
         return DOUBT

@@ -32,8 +32,8 @@ from _mparith.random.attempts cimport (
     ACCEPT, DOUBT, Attempt, Table, attempt_words, draw_many, draw_one, judge, step_of, tabulate,
 )
 from _mparith.random.plans cimport (
-    CONSTANT, SEARCH, STAIRS, Cell, Plan, is_count, least_words, place, plan_binomial, plan_for,
-    plan_search, plan_stairs,
+    CONSTANT, SEARCH, STAIRS, Cell, Plan, add_cell, is_count, least_words, place, plan_binomial,
+    plan_for, plan_search, plan_stairs,
 )
 from _mparith.random.series cimport scaled_log
 from _mparith.random.targets cimport Target, integer_dtype, packed
@@ -43,6 +43,7 @@ cdef enum:
     WIDTH_BITS = 55  # of a plan, so that 32 steps and a short origin fit a word
     ORIGIN_BITS = 61
     STEPS_PER_DRAW = 16
+    PLANS = 16  # that are made together, so that their divisions overlap
 
 cdef object empty = np.empty, FAMILIES = laws.FAMILIES
 cdef double LEAST_WEIGHT_LEFT = 2.0**-800
@@ -55,7 +56,7 @@ cdef object law_of(object family, tuple parameters):
 
 cdef int plan_law(Plan *plan, object law) except -1:
     # The origin is left out, and a long width is cut to its top bits.
-    cdef double start, fall1, fall2, rise, scaled, x, ratio
+    cdef double start, fall1, fall2, rise, scaled, x
     place(plan, CONSTANT, 0, law.sign)
     with unlimited():
         if isinstance(law, laws.Search):
@@ -65,11 +66,10 @@ cdef int plan_law(Plan *plan, object law) except -1:
         elif isinstance(law, laws.Stairs):
             plan.method = STAIRS
             plan_stairs(plan, law.width >> dropped_bits(law), law.sides == 2)
-            (scaled, x, ratio), plan.decay, plan.curve, cells = law.estimates()
-            plan.slope = scaled_log(scaled, x, ratio)
+            (scaled, x), plan.decay, plan.curve, cells = law.estimates()
+            plan.slope, plan.bend = scaled_log(scaled, x), plan.curve
             for reach, weight, inverse in cells:
-                plan.cells[plan.cell_count] = Cell(reach, weight, inverse)
-                plan.cell_count += 1
+                add_cell(plan, Cell(reach, weight, inverse))
     return 0
 
 
@@ -259,21 +259,25 @@ cdef int check_each(Family family, object rows) except -1:
 
 cdef int fill_each(Source source, Family family, object rows, object part) except -1:
     cdef const double *x = <const double *>vector_data(rows)
-    cdef Py_ssize_t count = len(rows), arity = rows.shape[1], made = 0, i
-    cdef bint are_floats = rows.dtype.kind == "f" and estimates_allowed, is_planned
+    cdef Py_ssize_t count = len(rows), arity = rows.shape[1], made = 0, i, j
+    cdef bint are_floats = rows.dtype.kind == "f" and estimates_allowed
+    cdef bint is_planned[PLANS]
     cdef int64_t values[BATCH]
     cdef Target target = Target(part)
-    cdef Plan plan
+    cdef Plan plans[PLANS]
     cdef Attempt attempt
     cdef Reader reader
     open_reader(&reader, source, target.job(STEPS_PER_DRAW * count) if are_floats else KEEP_GIL)
     for i in range(count if are_floats else 0):
         reader.later += least_words(family, x + arity * i) > 0
     for i in range(count):
-        charge(&reader.feed, STEPS_PER_DRAW)
+        if i % PLANS == 0:
+            charge(&reader.feed, PLANS * STEPS_PER_DRAW)
+            for j in range(min(count - i, <Py_ssize_t>PLANS)):
+                is_planned[j] = are_floats and plan_for(plans + j, family, x + arity * (i + j))
+        j = i % PLANS
         reader.later -= are_floats and least_words(family, x + arity * i) > 0
-        is_planned = are_floats and plan_for(&plan, family, x + arity * i)
-        if likely(is_planned and draw_one(&reader, &plan, values + made, &attempt)):
+        if likely(is_planned[j] and draw_one(&reader, plans + j, values + made, &attempt)):
             made += 1
             if made == BATCH or i + 1 == count:
                 target.put_words(&reader.feed, i + 1 - made, values, made)
@@ -284,7 +288,7 @@ cdef int fill_each(Source source, Family family, object rows, object part) excep
         close_feed(&reader.feed)
         law = law_of(FAMILIES[family], tuple(rows[i].tolist()))
         target.put_object(&reader.feed, i,
-                          finish_draw(&reader, law, &attempt if is_planned else NULL))
+                          finish_draw(&reader, law, &attempt if is_planned[j] else NULL))
         pace_objects(i)
     return close_feed(&reader.feed)
 

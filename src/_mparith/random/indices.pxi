@@ -4,10 +4,11 @@ Partners are drawn a batch ahead of the swaps, so that their memory can be fetch
 """
 from cpython.mem cimport PyMem_Free
 from libc.stdint cimport uint32_t
+from libc.string cimport memcpy
 
 from _mparith.bits.contract cimport prefetch
 from _mparith.bits.word cimport limb, word_bits
-from _mparith.python cimport pace
+from _mparith.python cimport next_piece, pace
 from _mparith.python.ndarray cimport data_of
 
 
@@ -95,6 +96,33 @@ cdef int draw_reservoir(Source source, limb *z, Py_ssize_t k, Py_ssize_t n) exce
         if j < k:
             z[j] = i
     return close_feed(&reader.feed)
+
+
+cdef inline void copy_rows(char *target, Rows rows, const limb *indices, Py_ssize_t n,
+                           Py_ssize_t size) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(n):
+        if i + LOOK_AHEAD < n:
+            prefetch(rows.first + <Py_ssize_t>indices[i + LOOK_AHEAD] * rows.stride)
+        memcpy(target + i * size, rows.first + <Py_ssize_t>indices[i] * rows.stride, size)
+
+
+def take_rows(result: object, array: object, indices: object) -> None:
+    """result[...] = array[indices], where rows are dense and hold no objects."""
+    cdef Rows rows = Rows(data_of(array), len(array), result[:1].nbytes, array.strides[0])
+    cdef const limb *chosen = <const limb *>data_of(indices)
+    cdef char *target = data_of(result)
+    cdef Py_ssize_t n = len(indices), batch = LONG_ROW // (rows.size + 8) + 1, count
+    while n:
+        count = next_piece(n, batch)
+        with nogil:
+            if rows.size == 8:
+                copy_rows(target, rows, chosen, count, 8)
+            elif rows.size == 4:
+                copy_rows(target, rows, chosen, count, 4)
+            else:
+                copy_rows(target, rows, chosen, count, rows.size)
+        target, chosen, n = target + count * rows.size, chosen + count, n - count
 
 
 cdef Tree tree_for(object weights, object size, object k, bint replace):

@@ -8,7 +8,7 @@ equal to the digits that have been read, and enough precision always tells which
 
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 from math import prod
 from typing import Any, Final, TypeAlias
@@ -20,6 +20,7 @@ from _mparith.random.logarithms import Ratio, Whole, log, log_of_table
 
 SLACK: Final = 1009
 LEAST_STAIRS: Final = 64  # the least centre for which a staircase takes the place of a search
+GEOMETRIC_SEARCH: Final = 16  # the greatest 1 / p for a search
 MOST_DECIMAL_EXPONENT: Final = 10**6
 STEEP: Final = 1000.0  # a slope beyond which estimates need not tell one from another
 
@@ -78,7 +79,8 @@ class Search(Law):
     def estimates(self) -> tuple[float, ...]:
         """The arguments of plan_search."""
         top, bottom = self.ratio(0)
-        falls = [1 / x for x in self.falling] + [0.0, 0.0]
+        # With no cell for k itself, a factor of 1 + k cancels the k + 1 that a plan divides by.
+        falls = [*(1 / x for x in self.falling), 0.0, 0.0] if self.rising else [-1.0, 0.0]
         return top / bottom, *falls[:2], 1 / (self.rising[1] + 1) if self.rising[1:] else 0.0
 
     def thresholds(self) -> Iterator[Logarithm]:
@@ -162,7 +164,7 @@ class TableStairs(Stairs):
             top, bottom = (2 * top, bottom * twice) if sign > 0 else (top * twice, 2 * bottom)
             cells.append((2 * sign * width / twice, 2 * width * width / twice, 2 / twice))
         tilt = top - bottom
-        return (width * tilt / bottom, tilt / bottom, top / bottom), 0.0, 0.0, cells
+        return (width * tilt / bottom, tilt / bottom), 0.0, 0.0, cells
 
 
 class Geometric(Stairs):
@@ -177,8 +179,7 @@ class Geometric(Stairs):
         return lambda precision: log_of_table(odds, k, [], precision)
 
     def estimates(self) -> tuple[Any, ...]:
-        top, bottom = self.top, self.bottom
-        return (-self.width * top / bottom, -top / bottom, (bottom - top) / bottom), 0.0, 0.0, ()
+        return (-self.width * self.top / self.bottom, -self.top / self.bottom), 0.0, 0.0, ()
 
 
 class Laplace(Stairs):
@@ -192,7 +193,7 @@ class Laplace(Stairs):
         return _fixed(-abs(k) * self.bottom, self.top)
 
     def estimates(self) -> tuple[Any, ...]:
-        return (0.0, 0.0, 1.0), _slope(self.width * self.bottom, self.top), 0.0, ()
+        return (0.0, 0.0), _slope(self.width * self.bottom, self.top), 0.0, ()
 
 
 class Gaussian(Stairs):
@@ -206,7 +207,7 @@ class Gaussian(Stairs):
         return _fixed(-k * k * self.bottom, self.top)
 
     def estimates(self) -> tuple[Any, ...]:
-        return (0.0, 0.0, 1.0), 0.0, _slope(self.width**2 * self.bottom, self.top), ()
+        return (0.0, 0.0), 0.0, _slope(self.width**2 * self.bottom, self.top), ()
 
 
 def real(x: Any, name: str) -> Ratio:
@@ -268,7 +269,11 @@ def geometric(p: Any) -> Law:
     top, bottom = _probability(p)
     if not top:
         raise ValueError("p must be above 0, or no trial would ever succeed")
-    return Law(1) if top == bottom else Geometric(top, bottom)
+    if top == bottom:
+        return Law(1)
+    if GEOMETRIC_SEARCH * top < bottom:
+        return Geometric(top, bottom)
+    return Search((1, 1), (bottom - top, bottom), [], [], partial(log, top, bottom))
 
 
 def poisson(lam: Any) -> Law:

@@ -1,7 +1,7 @@
 """The laws of laws.py in floats, with bounds on their errors. They decide nearly every attempt.
 
 For a search, P(k + 1) / P(k) = start (1 - k fall1) (1 - k fall2) / ((k + 1) (1 + k rise)). There
-are under 256 steps. The factors that fall lose under 2**-39 to cancellation over all of them, the
+are under 600 steps. The factors that fall lose under 2**-39 to cancellation over all of them, the
 other roundings under 2**-40, and P(0) is within 2**-39: hence SEARCH_ERROR.
 
 For a staircase, with z = k / width, ln(f) = slope z - decay |z| - curve z**2 less a term for each
@@ -22,7 +22,7 @@ from _mparith.bits.contract cimport unlikely
 from _mparith.random cimport (
     BINOMIAL, DISCRETE_GAUSSIAN, GEOMETRIC, HYPERGEOMETRIC, POISSON, Family, bits_of,
 )
-from _mparith.random.series cimport atanh_tail, exp_of, scaled_log
+from _mparith.random.series cimport LN_2, atanh_tail, exp_of, rough_log, scaled_log
 
 
 cdef extern from *:
@@ -34,7 +34,7 @@ cdef extern from *:
 
 cdef enum:
     LEAST_STAIRS = 64
-    MOST_STEPS = 256  # of a search
+    GEOMETRIC_SEARCH = 16  # the greatest 1 / p
     STAIRS_ERROR = 34  # in heights, whose unit is 2**-31
 
 cdef enum Method:
@@ -54,6 +54,7 @@ cdef struct Plan:
     int64_t width, error
     int two_sided, cell_count
     double unit, slope, decay, curve  # `unit` is 1 / width
+    double bend, reach  # `curve` plus half of the cells' weights, and their greatest reach
     Cell cells[4]
 
 
@@ -84,6 +85,15 @@ cdef inline int64_t height_at(const Plan *plan, int64_t k) noexcept nogil:
     return <int64_t>(exp_of(total) * 2147483648.0)
 
 
+cdef inline double rough_gap(const Plan *plan, int64_t k, int64_t height) noexcept nogil:
+    # ln(c * f(k)) less the logarithm of the height, or 0 unless its sign is sure at a glance.
+    # For |t| <= 3/4 a cell's term is y t**2 / 2 within 0.6 |t| of its value, and Stirling's tail
+    # moves by under 0.002. With the errors of the logarithm and the slope, all else is under 0.02.
+    cdef double z = k * plan.unit, t = fabs(z) * plan.reach, drop = z * z * plan.bend
+    cdef double gap = z * plan.slope - plan.decay * fabs(z) - drop - rough_log(height) + 31 * LN_2
+    return gap if fabs(gap) > 0.6 * t * drop + 0.02 and t <= 0.75 and height >= 1024 else 0
+
+
 cdef inline bint place(Plan *plan, Method method, double origin, int sign) noexcept nogil:
     plan.method, plan.base, plan.flip = method, <int64_t>origin + (sign < 0), -(sign < 0)
     return True
@@ -96,7 +106,7 @@ cdef inline void plan_search(Plan *plan, double start, double fall1, double fall
     if log_first <= 0:
         plan.first = exp_of(log_first - SLACK)
         return
-    # A term this small is so far beyond the mode that the rest add up to little more.
+    # A term this small is so far beyond the mode that the rest add up to under 2**-42.
     cdef double term = 1, total = 1, k = 0
     while term > total * 2.0**-46:
         term *= next_ratio(plan, k)
@@ -106,7 +116,13 @@ cdef inline void plan_search(Plan *plan, double start, double fall1, double fall
 
 cdef inline void plan_stairs(Plan *plan, int64_t width, int two_sided) noexcept nogil:
     plan.width, plan.unit, plan.two_sided, plan.error = width, 1.0 / width, two_sided, STAIRS_ERROR
-    plan.slope = plan.decay = plan.curve = plan.cell_count = 0
+    plan.slope = plan.decay = plan.curve = plan.bend = plan.reach = plan.cell_count = 0
+
+
+cdef inline void add_cell(Plan *plan, Cell cell) noexcept nogil:
+    plan.cells[plan.cell_count] = cell
+    plan.cell_count += 1
+    plan.bend, plan.reach = plan.bend + 0.5 * cell.weight, max(plan.reach, fabs(cell.reach))
 
 
 cdef inline int64_t sure_floor(double x) noexcept nogil:
@@ -125,23 +141,22 @@ cdef inline bint plan_table(Plan *plan, double origin, int sign, double peak, do
     if centre < LEAST_STAIRS:
         return False
     cdef double sum_of_inverses = 0, top = odds, bottom = 1, y
+    cdef double inverses[4]
     cdef int i
     for i in range(rises + falls):
         y = (rising[i] + centre if i < rises else falling[i - rises] - centre) + 0.5
         top, bottom = (top, bottom * y) if i < rises else (top * y, bottom)
-        sum_of_inverses += 1 / (y + 1.5)
-        plan.cells[i].inverse = 1 / y
+        sum_of_inverses, inverses[i] = sum_of_inverses + 1 / (y + 1.5), 1 / y
     width = sure_floor(sqrt(355.0 / 256 / sum_of_inverses)) + 2
     if width < 2:
         return False
     plan_stairs(plan, width, True)
-    plan.cell_count = rises + falls
     for i in range(rises + falls):
-        y = width * plan.cells[i].inverse
-        plan.cells[i].reach, plan.cells[i].weight = y if i < rises else -y, width * y
+        y = width * inverses[i]
+        add_cell(plan, Cell(y if i < rises else -y, width * y, inverses[i]))
     # The ratio is within 2**-48, and f * |k| is under 2 * width.
     top /= bottom
-    plan.slope, plan.error = scaled_log(width * (top - 1), top - 1, top), plan.error + (width >> 15)
+    plan.slope, plan.error = scaled_log(width * (top - 1), top - 1), plan.error + (width >> 15)
     return place(plan, STAIRS, origin + sign * centre, sign)
 
 
@@ -159,7 +174,7 @@ cdef inline bint plan_binomial(Plan *plan, double n, double p, double q) noexcep
         p, q, origin, sign = q, p, n, -1
     if not is_low((n + 1) * p):
         return plan_table(plan, origin, sign, (n + 1) * p, p / q, &zero, 1, &n, 1)
-    plan_search(plan, n * p / q, 1 / n, 0, 0, scaled_log(-n * p, -p, q))
+    plan_search(plan, n * p / q, 1 / n, 0, 0, scaled_log(-n * p, -p))
     return place(plan, SEARCH, origin, sign)
 
 
@@ -223,6 +238,10 @@ cdef inline bint plan_for(Plan *plan, Family family, const double *x) noexcept n
             return plan_table(plan, 0, 1, value, value, &zero, 1, NULL, 0)
         plan_search(plan, value, 0, 0, 0, -value)
         return place(plan, SEARCH, 0, 1)
+    if family == GEOMETRIC and value >= 1.0 / GEOMETRIC_SEARCH:
+        plan.start, plan.fall1, plan.fall2, plan.rise = 1 - value, -1, 0, 0
+        plan.first = CEILING * value
+        return place(plan, SEARCH, 1, 1)
 
     cdef int64_t width = 1 + sure_floor(
         355.0 / 512 / value if family == GEOMETRIC
@@ -231,9 +250,9 @@ cdef inline bint plan_for(Plan *plan, Family family, const double *x) noexcept n
         return False
     plan_stairs(plan, width, family != GEOMETRIC)
     if family == GEOMETRIC:
-        plan.slope = scaled_log(-width * value, -value, 1 - value)
+        plan.slope = scaled_log(-width * value, -value)
     elif family == DISCRETE_GAUSSIAN:
-        plan.curve = 0.5 * (width / value) * (width / value)
+        plan.curve = plan.bend = 0.5 * (width / value) * (width / value)
     else:
         plan.decay = width / value
     return place(plan, STAIRS, family == GEOMETRIC, 1)

@@ -15,10 +15,12 @@ from _mparith.random import (
     require_elements,
     shape_of,
     shuffle_lines,
+    take_rows,
 )
 from _mparith.random.reorders import exact_array, own_array
 
 INT64_STOP = 2**63
+FEW_INDICES = 500
 
 
 def _axis_of(axis: Any, ndim: int) -> int:
@@ -32,10 +34,14 @@ def taken(array: Any, indices: Any, axis: int) -> Any:
     """array.take(indices, axis) for a vector of indices, in parts."""
     before = (slice(None),) * axis
     step = 1 + PART_OBJECTS * array.shape[axis] // (array.size + 1)
-    if len(indices) <= step:
+    if len(indices) <= min(step, FEW_INDICES):
         return array[(*before, indices)]
     shape = (*array.shape[:axis], len(indices), *array.shape[axis + 1 :])
     result = np.empty_like(array, shape=shape, order="C")
+    is_plain = type(array) is np.ndarray and not array.dtype.hasobject
+    if is_plain and not axis and array[:1].flags.c_contiguous:
+        take_rows(result, array, indices)
+        return result
     for start in range(0, len(indices), step):
         part = slice(start, start + step)
         result[(*before, part)] = array[(*before, indices[part])]

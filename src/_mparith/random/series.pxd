@@ -2,11 +2,8 @@
 
 Here and in `plans`, a rounding is off by at most 2**-52 of its result, whatever its direction.
 """
-from libc.math cimport frexp
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy
-
-from _mparith.bits.contract cimport unlikely
 
 
 cdef extern from *:
@@ -39,15 +36,15 @@ cdef inline double atanh_tail(double s) noexcept nogil:
     return total
 
 
-cdef inline double scaled_log(double scaled, double x, double ratio) noexcept nogil:
-    # w * ln(ratio), given scaled = w * x and x = ratio - 1 <= 1, within 2**-46 of its value. It
-    # takes a ratio below 2**-1000 for that.
-    cdef int twos = 0
-    cdef double half, v
-    if unlikely(x < -0.51):
-        ratio = frexp(max(ratio, 2.0**-1000), &twos)
-        v = (ratio - 1) / (ratio + 1)
-        return scaled / x * (twos * LN_2 + 2 * v * (1 + v * v * atanh_tail(v * v)))
-    half = 1 / (2 + x)
-    v = x * half
+cdef inline double scaled_log(double scaled, double x) noexcept nogil:
+    # w * ln(1 + x), given scaled = w * x and -0.51 <= x <= 1, within 2**-46 of its value.
+    cdef double half = 1 / (2 + x), v = x * half
     return 2 * scaled * half * (1 + v * v * atanh_tail(v * v))
+
+
+cdef inline double rough_log(double x) noexcept nogil:
+    # Within 0.006, for x >= 1: log2(1 + m) is m + 0.3466 m (1 - m) within 0.008, for m from 0 to 1.
+    cdef int64_t bits
+    memcpy(&bits, &x, 8)
+    cdef double m = (bits & 0xFFFFFFFFFFFFFLL) * 2.0**-52
+    return (bits * 2.0**-52 - 1023 + 0.3466 * m * (1 - m)) * LN_2

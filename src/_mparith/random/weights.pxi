@@ -9,6 +9,7 @@ M. Vose, "A linear algorithm for generating random numbers with a given distribu
 """
 cimport cython
 from cpython.mem cimport PyMem_Free
+from libc.math cimport ldexp
 
 from _mparith.integer import Integer
 
@@ -24,6 +25,7 @@ from _mparith.python.types cimport publish
 
 cdef enum:
     MOST_INDEX_BITS = 30  # for a table in 128 bits
+    NEAR_MEAN = 1 << 24
 
 cdef struct Fixed:
     # Floats in a unit that makes n times the greatest under 2**126, rounded down.
@@ -66,6 +68,10 @@ cdef inline Wide excess_of(Fixed *fixed, Py_ssize_t i) noexcept nogil:
     return x
 
 
+cdef inline bint is_close(limb x, limb y, limb slack) noexcept nogil:
+    return unlikely(x - y + slack <= 2 * slack)
+
+
 cdef inline bint is_near_zero(Wide x, limb doubt) noexcept nogil:
     x.hi, x.lo = add_pair(x.hi, x.lo, 0, doubt)
     return pair_below(x.hi, x.lo, 0, 2 * doubt)
@@ -88,16 +94,22 @@ cdef inline Cursor cursor_on(const limb *bitmap, Py_ssize_t n, limb flip) noexce
 
 cdef Py_ssize_t mark_heavy(Fixed fixed, limb *bitmap) except -1:
     # Weight i is bit 63 - i % 64 of its word. Returns how many are heavy, or 0 if in doubt.
+    # A float that is NEAR_MEAN places from the mean is further than rounding or `doubt` can reach.
     cdef Py_ssize_t n = fixed.n, heavy = 0, word, i
+    cdef limb mean = bits_of(ldexp((ldexp(fixed.total.hi, 64) + fixed.total.lo) / n,
+                                   fixed.unit - 1075))
+    cdef limb near = NEAR_MEAN if mean >> 52 and not fixed.cumulative else LIMB_MAX >> 1
     cdef limb bits, is_heavy
     cdef Wide excess
     for word in range((n + 63) >> 6):
         bits = 0
         for i in range(64 * word, min(64 * word + 64, n)):
-            excess = excess_of(&fixed, i)
-            if unlikely(is_near_zero(excess, fixed.doubt)):
-                return 0
-            is_heavy = ~excess.hi >> 63
+            is_heavy = fixed.floats[i] > mean
+            if is_close(fixed.floats[i], mean, near):
+                excess = excess_of(&fixed, i)
+                if is_near_zero(excess, fixed.doubt):
+                    return 0
+                is_heavy = ~excess.hi >> 63
             bits, heavy = 2 * bits + is_heavy, heavy + is_heavy
         bitmap[word] = bits << (-min(n - 64 * word, 64) & 63)
         pace(word)
@@ -208,10 +220,6 @@ cdef Py_ssize_t settle_column(Weights table, Reader *reader, Py_ssize_t i, limb 
         if digits * total >= cut:
             return table.columns[i] & table.mask
         digits, depth = extended(reader, digits), depth + 1
-
-
-cdef inline bint is_close(limb word, limb column, limb slack) noexcept nogil:
-    return unlikely(word - column + slack <= 2 * slack)
 
 
 cdef inline limb own_or_alias(limb i, limb word, limb column, limb mask) noexcept nogil:
