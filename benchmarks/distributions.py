@@ -91,7 +91,10 @@ CHOICES = [
     *("choice(a, n)", "choice(a, n // 100, replace=False)", "choice(a, n // 10, replace=False)"),
     *("choice(a, n, replace=False)", "choice(a, 10, p=q)", "choice(a, n, p=q)"),
     *("choice(4, n, p=[0.1, 0.2, 0.3, 0.4])", "choice(a, 10, replace=False, p=q)"),
-    *("choice(a, n // 10, replace=False, p=q)", "permuted(a[: n // 10 * 10].reshape(-1, 10), axis=1)"),
+    *(
+        "choice(a, n // 10, replace=False, p=q)",
+        "permuted(a[: n // 10 * 10].reshape(-1, 10), axis=1)",
+    ),
 ]
 FIXED = [
     *("binomial(1, 0.5, n)", "binomial(20, 0.3, n)", "binomial(1000, 0.3, n)"),
@@ -134,7 +137,9 @@ WORKLOADS = [
         against("random", "list_choices", f"rng.{x}", inputs=listed, sizes=(10, 10**6))
         for x in ("choices(items, w)", "choices(items, w, k=n)", "sample(range(10 * n), n)")
     ),
-    against("numpy", "weight_tables", "Weights(q)", "rng.choice(n, p=q)", population, (10**6, 10**6)),
+    against(
+        "numpy", "weight_tables", "Weights(q)", "rng.choice(n, p=q)", population, (10**6, 10**6)
+    ),
     *(noise(name, scale) for name in ("gaussian", "laplace") for scale in (1.5, 1000.0, 1e12)),
     *(against("numpy", "distributions", f"rng.{x}", sizes=(10**4, 10**5)) for x in FIXED),
     *(

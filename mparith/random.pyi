@@ -332,23 +332,74 @@ class Generator(Generic[_Source_co]):
         self, x: SupportsIndex | ArrayLike | Sequence[object], axis: SupportsIndex = 0
     ) -> NDArray[Any]: ...
     @overload
-    def permuted(self, x: ArrayLike, axis: SupportsIndex | None = None, *, out: _Array) -> _Array: ...
+    def permuted(
+        self, x: ArrayLike, axis: SupportsIndex | None = None, *, out: _Array
+    ) -> _Array: ...
     @overload
-    def permuted(self, x: NDArray[_Scalar], axis: SupportsIndex | None = None, out: None = None) -> NDArray[_Scalar]: ...
+    def permuted(
+        self, x: NDArray[_Scalar], axis: SupportsIndex | None = None, out: None = None
+    ) -> NDArray[_Scalar]: ...
     @overload
-    def permuted(self, x: ArrayLike | Sequence[object], axis: SupportsIndex | None = None, out: NDArray[Any] | None = None) -> NDArray[Any]: ...
+    def permuted(
+        self,
+        x: ArrayLike | Sequence[object],
+        axis: SupportsIndex | None = None,
+        out: NDArray[Any] | None = None,
+    ) -> NDArray[Any]: ...
     @overload
-    def choice(self, seq: _Vector[_Scalar], size: None = None, replace: bool = True, p: _Weights | None = None, axis: SupportsIndex = 0) -> _Scalar: ...
+    def choice(
+        self,
+        seq: _Vector[_Scalar],
+        size: None = None,
+        replace: bool = True,
+        p: _Weights | None = None,
+        axis: SupportsIndex = 0,
+    ) -> _Scalar: ...
     @overload
-    def choice(self, seq: _Population[_T], size: None = None, replace: bool = True, p: _Weights | None = None, axis: SupportsIndex = 0) -> _T: ...
+    def choice(
+        self,
+        seq: _Population[_T],
+        size: None = None,
+        replace: bool = True,
+        p: _Weights | None = None,
+        axis: SupportsIndex = 0,
+    ) -> _T: ...
     @overload
-    def choice(self, seq: _One, size: None = None, replace: bool = True, p: _Weights | None = None, axis: SupportsIndex = 0) -> int: ...
+    def choice(
+        self,
+        seq: _One,
+        size: None = None,
+        replace: bool = True,
+        p: _Weights | None = None,
+        axis: SupportsIndex = 0,
+    ) -> int: ...
     @overload
-    def choice(self, seq: NDArray[Any], size: None = None, replace: bool = True, p: _Weights | None = None, axis: SupportsIndex = 0) -> Any: ...
+    def choice(
+        self,
+        seq: NDArray[Any],
+        size: None = None,
+        replace: bool = True,
+        p: _Weights | None = None,
+        axis: SupportsIndex = 0,
+    ) -> Any: ...
     @overload
-    def choice(self, seq: NDArray[_Scalar], size: _Size, replace: bool = True, p: _Weights | None = None, axis: SupportsIndex = 0) -> NDArray[_Scalar]: ...
+    def choice(
+        self,
+        seq: NDArray[_Scalar],
+        size: _Size,
+        replace: bool = True,
+        p: _Weights | None = None,
+        axis: SupportsIndex = 0,
+    ) -> NDArray[_Scalar]: ...
     @overload
-    def choice(self, seq: _One | _Population[Any], size: _Size, replace: bool = True, p: _Weights | None = None, axis: SupportsIndex = 0) -> NDArray[Any]: ...
+    def choice(
+        self,
+        seq: _One | _Population[Any],
+        size: _Size,
+        replace: bool = True,
+        p: _Weights | None = None,
+        axis: SupportsIndex = 0,
+    ) -> NDArray[Any]: ...
     @overload
     def choices(
         self,
@@ -377,7 +428,14 @@ class Generator(Generic[_Source_co]):
         k: SupportsIndex = 1,
     ) -> list[Any]: ...
     @overload
-    def sample(self, population: NDArray[_Scalar], k: SupportsIndex, *, counts: None = None, weights: _Weights) -> NDArray[_Scalar]: ...
+    def sample(
+        self,
+        population: NDArray[_Scalar],
+        k: SupportsIndex,
+        *,
+        counts: None = None,
+        weights: _Weights,
+    ) -> NDArray[_Scalar]: ...
     @overload
     def sample(
         self,
@@ -424,43 +482,95 @@ class Generator(Generic[_Source_co]):
     @overload
     def binomial(self, n: _Single, p: _Single, size: None = None, dtype: None = None) -> int: ...
     @overload
-    def binomial(self, n: _Exact | _Many, p: _Exact | _Many, size: _Size | None = None, dtype: None = None) -> NDArray[np.int64]: ...
+    def binomial(
+        self, n: _Exact | _Many, p: _Exact | _Many, size: _Size | None = None, dtype: None = None
+    ) -> NDArray[np.int64]: ...
     @overload
-    def binomial(self, n: _Exact | _Many, p: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None) -> Any: ...
+    def binomial(
+        self,
+        n: _Exact | _Many,
+        p: _Exact | _Many,
+        size: _Size | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> Any: ...
     @overload
     def geometric(self, p: _Single, size: None = None, dtype: None = None) -> int: ...
     @overload
-    def geometric(self, p: _Exact | _Many, size: _Size | None = None, dtype: None = None) -> NDArray[np.int64]: ...
+    def geometric(
+        self, p: _Exact | _Many, size: _Size | None = None, dtype: None = None
+    ) -> NDArray[np.int64]: ...
     @overload
-    def geometric(self, p: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None) -> Any: ...
+    def geometric(
+        self, p: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None
+    ) -> Any: ...
     @overload
     def poisson(self, lam: _Single, size: None = None, dtype: None = None) -> int: ...
     @overload
-    def poisson(self, lam: _Exact | _Many, size: _Size | None = None, dtype: None = None) -> NDArray[np.int64]: ...
+    def poisson(
+        self, lam: _Exact | _Many, size: _Size | None = None, dtype: None = None
+    ) -> NDArray[np.int64]: ...
     @overload
-    def poisson(self, lam: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None) -> Any: ...
+    def poisson(
+        self, lam: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None
+    ) -> Any: ...
     @overload
-    def hypergeometric(self, ngood: _Single, nbad: _Single, nsample: _Single, size: None = None, dtype: None = None) -> int: ...
+    def hypergeometric(
+        self, ngood: _Single, nbad: _Single, nsample: _Single, size: None = None, dtype: None = None
+    ) -> int: ...
     @overload
-    def hypergeometric(self, ngood: _Exact | _Many, nbad: _Exact | _Many, nsample: _Exact | _Many, size: _Size | None = None, dtype: None = None) -> NDArray[np.int64]: ...
+    def hypergeometric(
+        self,
+        ngood: _Exact | _Many,
+        nbad: _Exact | _Many,
+        nsample: _Exact | _Many,
+        size: _Size | None = None,
+        dtype: None = None,
+    ) -> NDArray[np.int64]: ...
     @overload
-    def hypergeometric(self, ngood: _Exact | _Many, nbad: _Exact | _Many, nsample: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None) -> Any: ...
+    def hypergeometric(
+        self,
+        ngood: _Exact | _Many,
+        nbad: _Exact | _Many,
+        nsample: _Exact | _Many,
+        size: _Size | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> Any: ...
     @overload
-    def multinomial(self, n: _Exact | _Many, pvals: _Weights | _Many, size: _Size | None = None, dtype: None = None) -> NDArray[np.int64]: ...
+    def multinomial(
+        self,
+        n: _Exact | _Many,
+        pvals: _Weights | _Many,
+        size: _Size | None = None,
+        dtype: None = None,
+    ) -> NDArray[np.int64]: ...
     @overload
-    def multinomial(self, n: _Exact | _Many, pvals: _Weights | _Many, size: _Size | None = None, dtype: DTypeLike | None = None) -> NDArray[Any]: ...
+    def multinomial(
+        self,
+        n: _Exact | _Many,
+        pvals: _Weights | _Many,
+        size: _Size | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> NDArray[Any]: ...
     @overload
     def discrete_laplace(self, scale: _Single, size: None = None, dtype: None = None) -> int: ...
     @overload
-    def discrete_laplace(self, scale: _Exact | _Many, size: _Size | None = None, dtype: None = None) -> NDArray[np.int64]: ...
+    def discrete_laplace(
+        self, scale: _Exact | _Many, size: _Size | None = None, dtype: None = None
+    ) -> NDArray[np.int64]: ...
     @overload
-    def discrete_laplace(self, scale: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None) -> Any: ...
+    def discrete_laplace(
+        self, scale: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None
+    ) -> Any: ...
     @overload
     def discrete_gaussian(self, sigma: _Single, size: None = None, dtype: None = None) -> int: ...
     @overload
-    def discrete_gaussian(self, sigma: _Exact | _Many, size: _Size | None = None, dtype: None = None) -> NDArray[np.int64]: ...
+    def discrete_gaussian(
+        self, sigma: _Exact | _Many, size: _Size | None = None, dtype: None = None
+    ) -> NDArray[np.int64]: ...
     @overload
-    def discrete_gaussian(self, sigma: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None) -> Any: ...
+    def discrete_gaussian(
+        self, sigma: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None
+    ) -> Any: ...
     def prime(self, bits: SupportsIndex, safe: bool = False) -> Integer: ...
 
 @final
@@ -488,7 +598,9 @@ class Permutation:
 
 class Random(_standard.Random):
     def __new__(cls, *arguments: Any, **keywords: Any) -> Self: ...
-    def __init__(self, seed: _Seed | float | None = None, *, x: _Seed | float | None = None) -> None: ...
+    def __init__(
+        self, seed: _Seed | float | None = None, *, x: _Seed | float | None = None
+    ) -> None: ...
     def seed(self, a: _Seed | float | None = None, version: int = 2) -> None: ...  # type: ignore[override]
 
 @overload

@@ -1,5 +1,6 @@
 import multiprocessing
 import operator
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -39,3 +40,12 @@ def test_a_dask_cluster_of_any_size_gives_the_same_results():
     )
     assert one == three and "moduli [3, 250] share a prime" in one
     assert float(one.split()[-1]) == pytest.approx(3.1416, abs=0.02)
+
+
+def test_short_integers_pickle_as_a_call_of_the_class():
+    assert (
+        pickle.dumps(Integer(-5), 2)
+        == b"\x80\x02cmparith\nInteger\nq\0J\xfb\xff\xff\xff\x85q\1Rq\2."
+    )
+    released = b"\x80\x03cmparith\n_load_integer\nq\0K\1C\1\xfbq\1\x86q\2Rq\3."
+    assert repr(pickle.loads(released)) == "Integer(-5)"

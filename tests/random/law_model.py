@@ -117,7 +117,9 @@ def poisson(take, lam):
         return 0
     with precise(lam):
         mean = real(lam)
-        return table(take, lam, lambda k: (k,), lambda k: k * gmpy2.log(mean) - mean - log_factorial(k))
+        return table(
+            take, lam, lambda k: (k,), lambda k: k * gmpy2.log(mean) - mean - log_factorial(k)
+        )
 
 
 def hypergeometric(take, good, bad, n):

@@ -1,5 +1,7 @@
 """Each distribution follows its rule word for word, by estimates and without them."""
 
+import contextlib
+import hashlib
 import math
 import random
 from decimal import Decimal
@@ -16,7 +18,7 @@ from mparith.random import PCG, Generator, Replay, Weights, default_rng
 from tests.limbs.transforms import THOROUGH
 from tests.random import law_model
 from tests.random.support import assert_follows, hostile_words, untouched, without_estimates
-from tests.support import rounding
+from tests.support import B, rounding
 
 once = pytest.mark.once
 WORDS = hostile_words(6000)
@@ -28,19 +30,51 @@ CASES = {
     "binomial": [
         *((1, 0.5), (10, 0.3), (10, 0.999), (126, 0.5), (127, 0.5), (1000, 0.5009), (1000, 0.501)),
         *((190, THIRD), (191, THIRD), (10**9, 1e-8), (10**6, 0.97), (2**47, 0.1), (2**50, 0.5)),
-        *((2**62, 2**-60), (10**30, Fraction(2, 3)), (10**40, 0.25), (10**400, Fraction(7, 10**400))),
+        *(
+            (2**62, 2**-60),
+            (10**30, Fraction(2, 3)),
+            (10**40, 0.25),
+            (10**400, Fraction(7, 10**400)),
+        ),
         *((2**70, 1 - Fraction(3, 2**70)), (5, 5e-324), (1000, Fraction(1011, 2018))),
     ],
-    "geometric": [(0.5,), (0.9,), (1 - 2**-53,), (0.0625,), (0.0624,), (THIRD,), (4.2e-8,), (4.1e-8,), (1e-40,)],
+    "geometric": [
+        (0.5,),
+        (0.9,),
+        (1 - 2**-53,),
+        (0.0625,),
+        (0.0624,),
+        (THIRD,),
+        (4.2e-8,),
+        (4.1e-8,),
+        (1e-40,),
+    ],
     "poisson": [(1e-3,), (3,), (63.99,), (63.9995,), (64,), (1e4,), (1e14,), (2**52,), (10**35,)],
     "hypergeometric": [
         *((1, 1, 1), (5, 9, 6), (9, 5, 11), (100, 100, 100), (126, 126, 126), (128, 128, 128)),
         *((3000, 500, 2000), (2**55, 2**55, 10), (3, 10**30, 10**30 // 2), (10**15, 10**15, 10**9)),
         (10**50, 10**45, 10**44),
     ],
-    "discrete_laplace": [(1e-300,), (1,), (THIRD,), (512,), (1.2e7,), (1.21e7,), (2**55,), (2**56,)],
+    "discrete_laplace": [
+        (1e-300,),
+        (1,),
+        (THIRD,),
+        (512,),
+        (1.2e7,),
+        (1.21e7,),
+        (2**55,),
+        (2**56,),
+    ],
     "discrete_gaussian": [
-        *((0.1,), (0.5,), (3.2,), (Decimal("1000.5"),), (7122000,), (7123000,), (2**40 * 512 / 603,)),
+        *(
+            (0.1,),
+            (0.5,),
+            (3.2,),
+            (Decimal("1000.5"),),
+            (7122000,),
+            (7123000,),
+            (2**40 * 512 / 603,),
+        ),
         *((2**54,), (2**55,), (2**63,), (2**64 * 512 // 603 + 1,), (2**128,), (3**700,)),
     ],
 }
@@ -99,6 +133,35 @@ def test_estimates_decide_as_exact_arithmetic_does(name, parameters):
 
 @once
 @every_case
+def test_estimates_put_each_edge_where_exact_arithmetic_does(name, parameters):
+    def outcome(way, words, count=1):
+        with contextlib.suppress(EOFError):
+            return way(name, parameters, count)(Generator(Replay(words)))[0]
+
+    more = (
+        default_rng(1)
+        .integers(B, size=1200 + 3 * int(max(parameters)).bit_length(), dtype="u8")
+        .tolist()
+    )
+    for seed in range(40 if THOROUGH else 1):
+        generator, twin = default_rng(seed), default_rng(seed)
+        value, words = singly(name, parameters, 1)(generator)[0], []
+        while twin.getstate() != generator.getstate():
+            words.append(twin.uint64())
+        # Raise the last word for as long as it gives the same draw: first its high half alone.
+        *start, last = words
+        for bit in range(63, -1, -1):
+            if (higher := last + 2**bit) < B and outcome(singly, [*start, higher]) == value:
+                last = higher
+            for word in (last, min(last + 2**bit, B - 1)) if bit in (32, 0) else ():
+                words = [*start, word, *more]
+                found = outcome(singly, words), outcome(in_bulk, words, 64)
+                with without_estimates():
+                    assert found == (outcome(singly, words),) * 2
+
+
+@once
+@every_case
 def test_tables_decide_as_estimates_do(name, parameters):
     def in_pieces(generator):
         return [x for _ in range(50) for x in in_bulk(name, parameters, 40)(generator)]
@@ -124,7 +187,9 @@ calls = st.one_of(
     st.tuples(st.just("binomial"), st.tuples(counts, chances)),
     st.tuples(st.just("geometric"), st.tuples(chances.filter(bool))),
     st.tuples(st.just("hypergeometric"), urns),
-    st.tuples(st.sampled_from(["poisson", "discrete_laplace", "discrete_gaussian"]), st.tuples(reals)),
+    st.tuples(
+        st.sampled_from(["poisson", "discrete_laplace", "discrete_gaussian"]), st.tuples(reals)
+    ),
     st.tuples(st.just("multinomial"), st.tuples(counts, st.lists(reals, max_size=5).filter(any))),
 )
 
@@ -195,7 +260,10 @@ def test_types_of_parameters_and_results():
         found = default_rng(1).binomial(1000, 0.25, dtype=dtype)
         assert type(found) is kind and found == expected
     assert default_rng(1).poisson(2, size=()).shape == ()
-    assert default_rng(1).binomial(1, 0.5, 9, bool).tolist() == default_rng(1).binomial(1, 0.5, 9).tolist()
+    assert (
+        default_rng(1).binomial(1, 0.5, 9, bool).tolist()
+        == default_rng(1).binomial(1, 0.5, 9).tolist()
+    )
 
 
 @pytest.mark.parametrize(
@@ -283,6 +351,10 @@ def test_the_size_limit_is_for_results_alone():
             default_rng(1).discrete_gaussian(2**300)
         with pytest.raises(SizeLimitError):
             default_rng(1).discrete_gaussian(2**150, 3, object)
+        with pytest.raises(SizeLimitError):
+            default_rng(1).poisson([2**150], 3, object)
+        with pytest.raises(SizeLimitError):
+            default_rng(1).multinomial(2**150, [1, 1], dtype=object)
 
 
 @once
@@ -315,7 +387,11 @@ def lattice_gaussian(sigma):
     ("name", "cases", "law"),
     [
         ("binomial", [(3, 0.5), (126, 0.5), (127, 0.5), (999, 0.5009), (999, 0.501)], stats.binom),
-        ("geometric", [(0.9,), (0.0625,), (0.0624,), (4.2e-8,), (4.1e-8,), (2e-17,), (1.9e-17,)], stats.geom),
+        (
+            "geometric",
+            [(0.9,), (0.0625,), (0.0624,), (4.2e-8,), (4.1e-8,), (2e-17,), (1.9e-17,)],
+            stats.geom,
+        ),
         ("poisson", [(0.1,), (63.99,), (64,), (1e6,)], stats.poisson),
         (
             "hypergeometric",
@@ -324,7 +400,11 @@ def lattice_gaussian(sigma):
         ),
         ("discrete_laplace", [(0.7,), (30,), (1.2e7,), (1.21e7,)], lambda t: stats.dlaplace(1 / t)),
         ("discrete_gaussian", [(0.5,), (3.2,), (40,)], lattice_gaussian),
-        ("discrete_gaussian", [(7122000,), (7123000,), (2**54,), (2**55,)], lambda s: stats.norm(0, s)),
+        (
+            "discrete_gaussian",
+            [(7122000,), (7123000,), (2**54,), (2**55,)],
+            lambda s: stats.norm(0, s),
+        ),
         ("poisson", [(5e13,), (6e13,), (2**52,)], lambda mean: stats.norm(mean, mean**0.5)),
     ],
 )
@@ -355,5 +435,20 @@ def test_cases_that_floats_get_wrong():
     wide = generator.discrete_gaussian(2**128, count, object)
     assert_share(wide & 1, 0.5)
     assert_share(abs(wide) < 2**128, 0.682689)
-    for column, share in zip(generator.multinomial(999, [1, 2, 7], count).T, (1, 2, 7), strict=True):
+    for column, share in zip(
+        generator.multinomial(999, [1, 2, 7], count).T, (1, 2, 7), strict=True
+    ):
         assert_fits_law(column, stats.binom(999, share / 10))
+
+
+def test_fixed_outputs():
+    generator = default_rng(1)
+    drawn = [in_bulk(name, x, 300)(generator) for name in CASES for x in CASES[name][:6]]
+    drawn += [
+        generator.discrete_gaussian(2**128),
+        generator.multinomial(999, [1, 2, 7], 99).tolist(),
+    ]
+    drawn += [generator.choice(9, k, k > 9, range(1, 10)).tolist() for k in (9, 99)]
+    drawn += [generator.reservoir(range(999), 9), generator.bernoulli(0.3, 99).tolist()]
+    drawn += [generator.permuted(np.arange(99).reshape(9, 11), 0).tolist()]
+    assert hashlib.sha256(repr(drawn).encode()).hexdigest()[:16] == "893f6a26cd7b5b11"

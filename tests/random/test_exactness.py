@@ -6,12 +6,13 @@ from fractions import Fraction
 
 import gmpy2
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from _mparith.random import logarithms
 from mparith import Integer
 from mparith.random import Generator, Replay
+from tests.limbs.transforms import THOROUGH
 from tests.random import law_model
 from tests.random.support import assert_follows, edges, hostile_words
 from tests.support import B
@@ -120,10 +121,13 @@ def test_the_words_of_a_staircase_bracket_each_probability(name, parameters, spa
 )
 def test_steps_beyond_the_first_word(name, parameters):
     for zeros in (1, 2, 3, 9):
-        assert_words_follow(name, parameters, [1, *[0] * zeros, 1, 0], [2**62, 2**62, *[0] * zeros, 1, 0])
+        assert_words_follow(
+            name, parameters, [1, *[0] * zeros, 1, 0], [2**62, 2**62, *[0] * zeros, 1, 0]
+        )
 
 
 @pytest.mark.parametrize("precision", [64, 128, 512])
+@settings(max_examples=1000 if THOROUGH else 30)
 @given(st.data())
 def test_logarithms_keep_their_bounds(precision, data):
     numbers = st.integers(1, 300) | st.integers(1, 2**300)

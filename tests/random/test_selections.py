@@ -75,7 +75,11 @@ def test_trees_of_every_height(n):
     for weights in (source.random(n), 2.0 ** source.integers(-1074, 1024, n), np.ones(n, np.uint8)):
 
         def sampler(g, p=weights):
-            return g.choice(n, 40, p=p).tolist(), g.choice(n, min(n, 40), False, p).tolist(), g.uint64()
+            return (
+                g.choice(n, 40, p=p).tolist(),
+                g.choice(n, min(n, 40), False, p).tolist(),
+                g.uint64(),
+            )
 
         expected = sampler(default_rng(1))
         with without_estimates():
@@ -145,9 +149,12 @@ def test_shapes_and_dtypes_are_numpys(size, replace):
             indices = default_rng(1).choice(n, size, replace, p)
             assert np.shape(ours) == np.shape(theirs)
             assert np.asarray(ours).dtype == np.asarray(theirs).dtype
-            assert np.array_equal(ours, indices if np.ndim(seq) == 0 else np.take(seq, indices, axis))
+            assert np.array_equal(
+                ours, indices if np.ndim(seq) == 0 else np.take(seq, indices, axis)
+            )
 
 
+@once
 def test_other_populations():
     pandas = pytest.importorskip("pandas")
     series = pandas.Series([1, 2], index=[7, 8])
@@ -222,7 +229,10 @@ def test_permuted_keeps_masks_and_returns_out():
 @pytest.mark.parametrize("p", [0, 1, 0.3, Fraction(1, 3), Decimal("7e-40")], ids=repr)
 def test_coins_in_bulk_are_single_coins(p):
     words = [word for start in near_ties(Fraction(p)) for word in start] + WORDS[:99]
-    for sampler in (lambda g: g.bernoulli(p, 60).tolist(), lambda g: g.bernoulli([p] * 60).tolist()):
+    for sampler in (
+        lambda g: g.bernoulli(p, 60).tolist(),
+        lambda g: g.bernoulli([p] * 60).tolist(),
+    ):
         assert_follows(sampler, lambda t: [model.coin(t, Fraction(p)) for _ in range(60)], words)
 
 
@@ -266,8 +276,12 @@ def test_bad_arguments_take_no_word(call, error, cause):
         eval(f"generator.{call}")
 
 
-@pytest.mark.parametrize("population", [range(10**30), "abcdefghijkl", range(0, 7**3000, 7**2998)], ids=type)
-@pytest.mark.parametrize("clone", [lambda x: pickle.loads(pickle.dumps(x)), copy.deepcopy, copy.copy])
+@pytest.mark.parametrize(
+    "population", [range(10**30), "abcdefghijkl", range(0, 7**3000, 7**2998)], ids=type
+)
+@pytest.mark.parametrize(
+    "clone", [lambda x: pickle.loads(pickle.dumps(x)), copy.deepcopy, copy.copy]
+)
 def test_shuffled_iterators_resume(population, clone):
     order = default_rng(1).shuffled(population)
     assert len(list(itertools.islice(order, 5))) == 5
@@ -280,3 +294,11 @@ def test_an_iterator_pickled_with_its_generator_still_shares_it():
     order = generator.shuffled(range(99))
     twin, twin_order = pickle.loads(pickle.dumps((generator, order)))
     assert (next(twin_order), twin.uint64()) == (next(order), generator.uint64())
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32, "M8[s]", "U3", object])
+def test_many_rows_of_any_layout(dtype):
+    table = np.arange(60).astype(dtype).reshape(20, 3)
+    for array in (table, table[::-2], table[:, 0], table[::-1, ::2], table[:, :0]):
+        indices = default_rng(1).integers(len(array), size=70_000)
+        assert np.array_equal(default_rng(1).choice(array, 70_000), array[indices])

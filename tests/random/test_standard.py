@@ -40,7 +40,13 @@ def test_every_other_method_runs():
 @pytest.mark.parametrize(
     "call",
     [
-        *("randrange(0)", "randrange(1.5)", "randrange(1.0)", "randrange(1, 9, 0)", "randint(3, 3)"),
+        *(
+            "randrange(0)",
+            "randrange(1.5)",
+            "randrange(1.0)",
+            "randrange(1, 9, 0)",
+            "randint(3, 3)",
+        ),
         *("randrange(5, step=2)", "choice([])", "choice({0: 7})", "choices({0: 7}, k=2)"),
         *("choices('ab', [1])", "choices('ab', 2)", "choices('a', k=-1)", "sample('a', 2)"),
         *("sample({1}, 1)", "sample('a', -1)", "shuffle({0: 1, 1: 2})", "shuffle((1, 2))"),
@@ -67,9 +73,13 @@ def test_states_and_pickles_keep_the_spare_gauss():
 
 def test_the_stored_forms():
     state = b"C\x30chacha8:" + bytes(40)
-    assert pickle.loads(b"cmparith.random\nRandom\n)R(K\x01" + state + b"Ntb.").randrange(1000) == 673
+    assert (
+        pickle.loads(b"cmparith.random\nRandom\n)R(K\x01" + state + b"Ntb.").randrange(1000) == 673
+    )
     source = b"cbuiltins\ngetattr\ncmparith.random\nChaCha8\nVfrom_bytes\n\x86R" + state + b"\x85R"
-    stored = b"cmparith.random\n_load_shuffled\n(K\x01" + source + b"Vabc\nK\x03K\x02}K\x02K\x00s]tR."
+    stored = (
+        b"cmparith.random\n_load_shuffled\n(K\x01" + source + b"Vabc\nK\x03K\x02}K\x02K\x00s]tR."
+    )
     assert list(pickle.loads(stored)) == ["a"]
     for damaged, cause in ((b"K\x02" + source, "format 2"), (b"K\x01" + source + b"0", "match")):
         with pytest.raises(ValueError, match=cause):
@@ -87,7 +97,13 @@ def test_a_subclass_with_its_own_bits():
 
         rng, cards = Constant(0.3, None), list(range(9))
         rng.shuffle(cards)
-        return cards, rng.randrange(99), rng.choices("abc", k=2), rng.sample(cards, 3), rng.gauss(0, 1)
+        return (
+            cards,
+            rng.randrange(99),
+            rng.choices("abc", k=2),
+            rng.sample(cards, 3),
+            rng.gauss(0, 1),
+        )
 
     assert draws(Random) == draws(random.Random)
 

@@ -12,7 +12,14 @@ from hypothesis import strategies as st
 from mparith import Integer, SizeLimitError, config
 from mparith.random import Generator, Replay, Weights, default_rng
 from tests.random import model
-from tests.random.support import assert_fits, assert_follows, exact_odds, hostile_words, untouched, without_estimates
+from tests.random.support import (
+    assert_fits,
+    assert_follows,
+    exact_odds,
+    hostile_words,
+    untouched,
+    without_estimates,
+)
 from tests.support import B
 
 WORDS = hostile_words(300)
@@ -99,7 +106,9 @@ def test_every_way_of_drawing_follows_the_rule(weights):
 def table_of(n, how):
     """The outcomes of a coin of 0, of 1/2 and of nearly 1 in each column, and of random draws."""
     firsts = [i if n & (n - 1) == 0 else ((i + 1) * B - 1) // n for i in range(n)]
-    words = [x for first in firsts for coin in (2**40, B // 2 + 2**40, B - 2**40) for x in (first, coin)]
+    words = [
+        x for first in firsts for coin in (2**40, B // 2 + 2**40, B - 2**40) for x in (first, coin)
+    ]
     drawn = Generator(Replay(words)).choices(range(n), **how, k=3 * n)
     return drawn, default_rng(1).choices(range(n), **how, k=300)
 

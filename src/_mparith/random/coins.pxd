@@ -10,7 +10,7 @@ cdef bint estimates_allowed
 # Two integers, the second positive, not always in lowest terms. The name is for the message.
 cdef tuple as_ratio(object x, str name)
 
-# Whether x is a float, or an int that a float holds; and if so, its value.
+# Whether x is a float, or an integer that a float holds; and if so, its value.
 cdef bint read_double(object x, double *value) noexcept
 
 # The first digit of p in base B, after checking that p is a probability. That of 1 is B - 1.

@@ -12,7 +12,7 @@ from _mparith.integer import Integer
 
 from _mparith.bits.contract cimport likely
 from _mparith.bits.word cimport LIMB_MAX, limb
-from _mparith.integer cimport check_limit
+from _mparith.integer cimport check_limit, is_exact, length, limbs_of, view_of
 from _mparith.python cimport pace_objects
 from _mparith.python.ints cimport int_length
 
@@ -87,6 +87,9 @@ cdef bint read_double(object x, double *value) noexcept:
     if PyFloat_Check(x):
         value[0] = PyFloat_AS_DOUBLE(x)
         return True
+    if is_exact(x) and length(view_of(x)) <= 1 and not limbs_of(x)[0] >> 53:
+        value[0] = view_of(x).size * <int64_t>limbs_of(x)[0]
+        return True
     if not read_int64(x, &whole) or llabs(whole) >> 53:
         return False
     value[0] = whole
@@ -105,8 +108,9 @@ cdef object zero_digits(object p):
 cdef limb first_digit(object p) except? MAYBE_RAISED:
     if type(p) is float and 0 <= <double>p < 1:
         return <limb>(<double>p * 18446744073709551616.0)  # exact
-    if not is_finite_decimal(p) or 0 <= p <= 1:
-        if zero_digits(p):
+    cdef bint is_decimal = is_finite_decimal(p)
+    if not is_decimal or 0 <= p <= 1:
+        if is_decimal and zero_digits(p):
             return 0
         numerator, denominator = as_ratio(p, "p")
         if 0 <= numerator <= denominator:

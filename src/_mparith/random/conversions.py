@@ -62,7 +62,9 @@ def as_parameters(values: Any, check_count: Callable[[int], object]) -> Any:
     if array.dtype.kind in "biuf" and array.itemsize <= 8:
         # Floats are exact, unless NumPy has just made them of a list's long ints.
         are_floats = array.dtype.kind == "f" and hasattr(values, "__array__")
-        if are_floats or not any(float(np.fmax.reduce(part, None, initial=0)) >= 2**53 for (part,) in parts(array)):
+        if are_floats or not any(
+            float(np.fmax.reduce(part, None, initial=0)) >= 2**53 for (part,) in parts(array)
+        ):
             return array if array.dtype == float else copy_into(np.empty(array.shape), array)
     if not hasattr(values, "__array__"):
         return as_array(values, object, check_count)

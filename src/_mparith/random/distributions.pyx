@@ -19,7 +19,7 @@ from _mparith.random.conversions import as_parameters
 from _mparith.bits.contract cimport likely, unlikely
 from _mparith.bits.pair cimport add_pair, mul_add
 from _mparith.bits.word cimport LIMB_MAX, add64, funnel_right, limb
-from _mparith.integer cimport require_bits, require_items, unlimited
+from _mparith.integer cimport check_limit, require_bits, require_items, unlimited
 from _mparith.limbs cimport bits_at, trimmed
 from _mparith.python cimport pace, pace_objects
 from _mparith.python.ndarray cimport is_array, vector_data
@@ -162,14 +162,14 @@ cdef int fill_wide(Reader *reader, const Plan *plan, object law, Target target, 
     return close_feed(&reader.feed)
 
 
-cdef Py_ssize_t bits_of_law(object law) except -1:
-    # Of all but its rarest draws, and a sign.
-    return max(law.origin.bit_length(), getattr(law, "width", 8).bit_length() + 5) + 2
+cdef Py_ssize_t likely_bits(object law) except -1:
+    # A draw has at most 6 more, unless its step is beyond the first word.
+    return max(law.origin.bit_length(), getattr(law, "width", 0).bit_length())
 
 
 cdef int fill_by_law(Reader *reader, object law, Target target, Py_ssize_t count) except -1:
     cdef Plan plan
-    cdef Py_ssize_t n = bits_of_law(law) // 64 + 2
+    cdef Py_ssize_t n = (likely_bits(law) + 7) // 64 + 2
     plan_law(&plan, law)
     if plan.method == STAIRS and dropped_bits(law):
         return fill_wide(reader, &plan, law, target, count, n - 1)
@@ -183,9 +183,10 @@ cdef int fill_by_law(Reader *reader, object law, Target target, Py_ssize_t count
 
 cdef object finish_draw(Reader *reader, object law, const Attempt *attempt):
     # One value, starting with the attempt that was in doubt, if there is one.
-    if attempt != NULL and (value := settle(reader, law, attempt.index, attempt.digits,
-                                    attempt.bits)) is not None:
-        return value
+    if attempt:
+        value = settle(reader, law, attempt.index, attempt.digits, attempt.bits)
+        if value is not None:
+            return value
     cdef Py_ssize_t later = reader.later
     holder = [None]
     cdef bint may_release = reader.feed.may_release
@@ -214,7 +215,7 @@ cdef object draw_alone(Reader *reader, Family family, tuple parameters):
     cdef int64_t value
     if not (read_doubles(parameters, x) and plan_for(&plan, family, x)):
         law = law_of(FAMILIES[family], parameters)
-        require_bits(bits_of_law(law) - 8)
+        require_bits(likely_bits(law))
         return finish_draw(reader, law, NULL)
     if draw_one(reader, &plan, &value, &attempt):
         return value
@@ -232,8 +233,8 @@ cdef int fill_alike(Source source, Family family, tuple parameters, object resul
         law = partial(FAMILIES[family], *parameters)
         return fill_planned(&reader, &plan, law, target, count, NULL, 0)
     law = law_of(FAMILIES[family], parameters)
-    require_bits(bits_of_law(law) - 8)
-    require_items(count, bits_of_law(law) - 8)
+    require_bits(likely_bits(law))
+    require_items(count, likely_bits(law))
     return fill_by_law(&reader, law, target, count)
 
 
@@ -246,15 +247,17 @@ cdef object stacked(tuple arrays, tuple shape):
     return rows.reshape(-1, len(arrays))
 
 
-cdef int check_each(Family family, object rows) except -1:
+cdef object check_each(Family family, object rows):
+    # Returns about how many bits the long ones among their draws have in all.
     cdef const double *x = <const double *>vector_data(rows)
     cdef Py_ssize_t i, arity = rows.shape[1]
     cdef bint are_floats = rows.dtype.kind == "f"
+    bits = 0
     for i in range(len(rows)):
         if not are_floats or least_words(family, x + arity * i) < 0:
-            law_of(FAMILIES[family], tuple(rows[i].tolist()))
+            bits += likely_bits(law_of(FAMILIES[family], tuple(rows[i].tolist())))
             pace_objects(i)
-    return 0
+    return bits
 
 
 cdef int fill_each(Source source, Family family, object rows, object part) except -1:
@@ -327,8 +330,11 @@ def draw(Source source not None, Family family, tuple parameters not None, size:
         if not given:
             return draw(source, family, tuple([array.item() for array in arrays]), size, dtype)
         result = empty(shape_for(size, given, 8 * resolved.itemsize), resolved)
+        bits = 0
         for pieces in parts(*arrays):
-            check_each(family, stacked(pieces, np.broadcast(*pieces).shape))
+            bits += check_each(family, stacked(pieces, np.broadcast(*pieces).shape))
+        if bits:
+            check_limit(bits * result.size // np.broadcast(*arrays).size)
         for part, *others in parts(result, *arrays):
             fill_each(source, family, stacked(tuple(others), part.shape), part)
     if size is None and not varied:
@@ -527,15 +533,17 @@ def multinomial(Source source not None, n: object, pvals: object, size: object,
     cdef double one
     cdef Cells cells = None
     cdef Reader reader
-    resolved = integer_dtype(dtype)
+    resolved, mean_bits = integer_dtype(dtype), 0
     if read_double(n, &one) and is_count(one) and not is_nested(pvals):
         cells = Cells(pvals)
         count, given = cells.count, ()
     else:
         trials, (all_cells, count) = checked_trials(n), cells_of(pvals)
         given = np.broadcast(trials, all_cells).shape
+        if trials.dtype.kind == "O" and trials.size:
+            mean_bits = sum([total.bit_length() for total in trials.flat]) // trials.size
     shape = shape_for(size, given, 8)
-    result = empty(as_shape((*shape, count), 8 * resolved.itemsize), resolved)
+    result = empty(as_shape((*shape, count), max(8 * resolved.itemsize, mean_bits)), resolved)
     cdef Target target = Target(result)
     open_reader(&reader, source, target.job(STEPS_PER_DRAW * result.size))
     if cells is not None:

@@ -230,7 +230,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         """Return an array with each line along `axis` shuffled on its own, or with None all of it.
 
         >>> default_rng(1).permuted([[1, 2, 3], [4, 5, 6]], axis=1).tolist()
-        @@
+        [[2, 3, 1], [4, 6, 5]]
         """
         return selections().permuted(self.words, x, axis, out)
 
@@ -244,7 +244,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         >>> default_rng(1).choice(range(10**30))
         620677675306527817374039576466
         >>> default_rng(1).choice([10, 20, 30], size=5, p=[1, 0, 2])
-        @@
+        array([10, 30, 30, 30, 30])
         """
         seq = as_population(seq)
         if size is None and p is None and type(axis) is int and not axis:
@@ -284,7 +284,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         The result is a list in a uniform order, or for an array an array.
 
         >>> default_rng(1).reservoir((n * n for n in range(1000)), 3)
-        @@
+        [194481, 900, 463761]
         """
         return reservoir(self.words, iterable, k)
 
@@ -314,7 +314,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         """Return the number of successes in n trials, each with probability exactly p.
 
         >>> default_rng(1).binomial(10**30, 0.5)
-        @@
+        500000000000000111754256954198
         """
         return distributions().draw(self.words, BINOMIAL, (n, p), size, dtype)
 
@@ -322,7 +322,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         """Return the number of trials up to the first success, each with probability exactly p.
 
         >>> default_rng(1).geometric(0.25, size=5)
-        @@
+        array([ 1,  4,  4,  3, 15])
         """
         return distributions().draw(self.words, GEOMETRIC, (p,), size, dtype)
 
@@ -330,7 +330,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         """Return k with probability exactly exp(-lam) * lam**k / k!.
 
         >>> default_rng(1).poisson(3, size=5)
-        @@
+        array([1, 3, 3, 3, 7])
         """
         return distributions().draw(self.words, POISSON, (lam,), size, dtype)
 
@@ -339,7 +339,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         """Return how many are good among nsample items drawn without replacement.
 
         >>> default_rng(1).hypergeometric(10**20, 10**20, 10, size=5)
-        @@
+        array([4, 5, 5, 5, 8])
         """
         return distributions().draw(self.words, HYPERGEOMETRIC, (ngood, nbad, nsample), size, dtype)
 
@@ -348,7 +348,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         """Return how many of n trials fall in each cell. The weights `pvals` need not total 1.
 
         >>> default_rng(1).multinomial(60, [1, 2, 3])
-        @@
+        array([ 7, 22, 31])
         """
         return distributions().multinomial(self.words, n, pvals, size, dtype)
 
@@ -356,7 +356,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         """Return an integer k with probability in exact proportion to exp(-abs(k) / scale).
 
         >>> default_rng(1).discrete_laplace(10, size=5)
-        @@
+        array([-19,  -6,   3,  -6,   0])
         """
         return distributions().draw(self.words, DISCRETE_LAPLACE, (scale,), size, dtype)
 
@@ -364,7 +364,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         """Return an integer k with probability in exact proportion to exp(-(k / sigma)**2 / 2).
 
         >>> default_rng(1).discrete_gaussian(2**80)
-        @@
+        883716836335698106140617
         """
         return distributions().draw(self.words, DISCRETE_GAUSSIAN, (sigma,), size, dtype)
 
@@ -417,7 +417,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
         """The source's state, as a dict that JSON can hold. It may be assigned.
 
         >>> Generator(PCG(1, 2)).state
-        @@
+        {'format': 1, 'source': 'PCG', 'state': {'hex': '7063673a00000000000000010000000000000002'}}
         """
         name = type(self.source).__name__
         return {"format": STATE_FORMAT, "source": name, "state": to_plain(self.words.save())}
@@ -430,7 +430,7 @@ Exactly unbiased draws from a PCG, ChaCha8, SystemSource, Replay or NumPy bit ge
             raise ValueError("damaged state: it needs the keys 'format', 'source' and 'state'")
         check_format(value["format"])
         if value["source"] != (name := type(self.source).__name__):
-            raise ValueError(f"that is the state of a {value['source']}, and the source is a {name}")
+            raise ValueError(f"that is the state of a {value['source']}, and not of a {name}")
         self.words.load(from_plain(value["state"]))
 
     def __reduce__(self) -> tuple[object, ...]:

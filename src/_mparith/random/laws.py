@@ -74,7 +74,9 @@ class Search(Law):
     def ratio(self, k: int) -> Ratio:
         """P(k + 1) / P(k)."""
         top, bottom = self.odds
-        return top * prod(x - k for x in self.falling), bottom * prod(x + k + 1 for x in self.rising)
+        return top * prod(x - k for x in self.falling), bottom * prod(
+            x + k + 1 for x in self.rising
+        )
 
     def estimates(self) -> tuple[float, ...]:
         """The arguments of plan_search."""
@@ -221,7 +223,8 @@ def real(x: Any, name: str) -> Ratio:
 
 
 def count(x: Any, name: str) -> Whole:
-    whole, rest = divmod(*real(x, name))
+    top, bottom = real(x, name)
+    whole, rest = divmod(top, bottom)
     if rest:
         raise ValueError(f"{name} must be a whole number")
     return whole
@@ -235,7 +238,12 @@ def _probability(p: Any) -> Ratio:
 
 
 def _table(
-    place: Ratio, peak: Ratio, odds: Ratio, rising: list[Whole], falling: list[Whole], first: Logarithm
+    place: Ratio,
+    peak: Ratio,
+    odds: Ratio,
+    rising: list[Whole],
+    falling: list[Whole],
+    first: Logarithm,
 ) -> Law:
     """The probabilities rise as far as `peak`, and fall beyond it. `first` is ln(P(0))."""
     centre = (SLACK * peak[0] + peak[1]) // (SLACK * peak[1])

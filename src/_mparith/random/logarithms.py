@@ -1,4 +1,4 @@
-"""Logarithms in fixed point, to any precision. At precision p, a result stands for itself over 2**p.
+"""Logarithms in fixed point, to any precision. At precision p, the unit is 2**-p.
 
 Each function says by how many units its result may be off.
 """
@@ -60,7 +60,9 @@ def _stirling_tail(x: Whole, precision: int) -> Whole:
     total, power, n = 0, Integer(x), 2
     while True:
         coefficient = _bernoulli(n) / (n * (n - 1))
-        term = (abs(coefficient.numerator) << precision + guard) // (coefficient.denominator * power)
+        term = (abs(coefficient.numerator) << precision + guard) // (
+            coefficient.denominator * power
+        )
         if not term:
             return total >> guard
         total += term if coefficient > 0 else -term
@@ -70,8 +72,8 @@ def _stirling_tail(x: Whole, precision: int) -> Whole:
 def log_of_table(odds: Ratio, step: Whole, cells: list[Ratio], precision: int) -> Whole:
     """ln(odds**step * the product of x! / (x + sign * step)! over each (x, sign)), within 70.
 
-    There are up to four cells. By Stirling's series a cell's logarithm is a multiple of ln(x), which
-    joins that of the odds, and one of ln(y / x). Both ratios are near 1 where a multiple is long.
+    There are up to four cells. By Stirling's series a cell's logarithm is a multiple of ln(x),
+    which joins that of the odds, and one of ln(y / x). A long multiple has a ratio near 1.
     """
     top, bottom = odds
     total, above, below = 0, Integer(1), Integer(1)

@@ -23,7 +23,7 @@ _spawning = Lock(PCG(0, 0))  # A source's lock, unlike Python's, is free again a
 class SharedSequence(SeedSequence):
     """A SeedSequence whose children differ even if threads spawn them at once."""
 
-    def spawn(self, n_children: int) -> list[SeedSequence]:
+    def spawn(self, n_children: int) -> list[Any]:
         with _spawning:
             return super().spawn(n_children)
 

@@ -56,9 +56,9 @@ class Permutation:
 
     >>> order = Permutation(10**12, 1)
     >>> order[0], order[-1]
-    @@
+    (557817842488, 700001831294)
     >>> order[:3]
-    @@
+    array([557817842488, 238217024674, 966882323420])
     """
 
     __module__ = "mparith.random"
@@ -80,7 +80,7 @@ class Permutation:
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return self._of_range(range(self._n)[index])
-        if isinstance(index, list) or getattr(index, "ndim", 0):
+        if isinstance(index, list) or getattr(index, "shape", None):
             return self._of_array(index)
         index = operator.index(index)
         if not -self._n <= index < self._n:
@@ -180,7 +180,9 @@ def _keyed(cls: type[Permutation], n: int, key: bytes) -> Permutation:
     if n <= MOST_SHUFFLED:
         self._order = _Shuffle(own_key, n)
     else:
-        self._order = Network(ChaCha8(own_key), n - 1) if n <= 2**64 else _LongNetwork(own_key, n - 1)
+        self._order = (
+            Network(ChaCha8(own_key), n - 1) if n <= 2**64 else _LongNetwork(own_key, n - 1)
+        )
     return self
 
 

@@ -53,7 +53,9 @@ def _members(members: range, indices: Any) -> Any:
     first, step = members.start, members.step
     fits = not members or max(first, ~first, members[-1], ~members[-1]) < INT64_STOP
     if not fits or indices.dtype == object:
-        return np.fromiter((members[i] for i in indices), np.int64 if fits else object, len(indices))
+        return np.fromiter(
+            (members[i] for i in indices), np.int64 if fits else object, len(indices)
+        )
     for start in range(0, len(indices) if first or step != 1 else 0, PART_OBJECTS):
         words = indices[start : start + PART_OBJECTS].view(np.uint64)
         words *= np.uint64(step % 2**64)

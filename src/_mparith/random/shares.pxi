@@ -97,10 +97,16 @@ cdef bint apply_exponents(list whole, list exponents, object depth) except -1:
 cdef tuple whole_numbers(list weights, object depth):
     # The weights, all multiplied by one positive number; and whether they only stand in for that.
     cdef Py_ssize_t i
+    cdef bint all_ints = True
+    for i, weight in enumerate(weights):
+        all_ints &= is_short_int(weight)
+        pace(i)
+    if all_ints:
+        return listed(weights), False
     cdef list ratios = [], exponents = []
     common = 1
     for i, weight in enumerate(weights):
-        if is_short_int(weight) or not is_finite_decimal(weight):
+        if not is_finite_decimal(weight):
             ratio, exponent = as_ratio(weight, "a weight"), 0
         else:
             coefficient, exponent = split_decimal(weight)
@@ -176,7 +182,8 @@ cdef class Shares:
         self.cumulative = cumulative
         if type(weights) is not list and type(weights) is not tuple:
             if not is_array(weights) and isinstance(weights, (Mapping, Set)):
-                raise TypeError(f"weights must come in order, and not as a {type(weights).__name__}")
+                kind = type(weights).__name__
+                raise TypeError(f"weights must come in order, and not as a {kind}")
             require_one_dimension(weights, "weights")
             if hasattr(weights, "iloc"):
                 weights = weights.to_numpy()

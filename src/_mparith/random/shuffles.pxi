@@ -128,7 +128,7 @@ cdef int shuffle_rows(Queue *queue, Rows rows, Py_ssize_t later) except -1 nogil
 
 def shuffle_lines(Source source not None, array: object, Py_ssize_t count,
                   Py_ssize_t inner) -> None:
-    """Shuffle each line along an axis of a dense array, which has `inner` elements at each place."""
+    """Shuffle each line along an axis of a dense array, with `inner` elements at each place."""
     cdef Py_ssize_t size = array.itemsize, total = array.size, outer, line
     if count < 2 or not total:
         return

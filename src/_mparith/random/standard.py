@@ -25,7 +25,7 @@ class Random(random.Random):
 
     >>> rng = Random(1)
     >>> rng.randrange(1000), round(rng.gauss(0, 1), 3)
-    @@
+    (189, 1.44)
     """
 
     __module__ = "mparith.random"
@@ -129,7 +129,7 @@ class Random(random.Random):
         >>> Random(1).sample(range(1000), 4)
         [189, 621, 604, 531]
         """
-        owner = self._generator if _is_ordinary(population) else super()
+        owner: Any = self._generator if _is_ordinary(population) else super()
         return owner.sample(population, k, counts=counts)
 
     def choices(
@@ -140,5 +140,5 @@ class Random(random.Random):
         >>> Random(1).choices("abc", [1, 0, 2], k=5)
         ['a', 'c', 'c', 'c', 'c']
         """
-        owner = self._generator if _is_ordinary(population) else super()
+        owner: Any = self._generator if _is_ordinary(population) else super()
         return owner.choices(population, weights, cum_weights=cum_weights, k=k)

@@ -16,6 +16,7 @@ cdef enum Form:
     RESIDUES
     OBJECTS
 
+
 @cython.final
 cdef class Target:
     # Target(array) needs a dense array, or else a list, that nobody else can resize.
