@@ -193,7 +193,8 @@ cdef class Shares:
             if self.check_floats():
                 return
         PyMem_Free(self.floats)
-        self.floats, self.given = NULL, listed(weights)
+        self.floats = NULL
+        self.given = listed(weights)
         self.count, self.positives = len(self.given), 0
         cdef Py_ssize_t i
         for i, weight in enumerate(self.exact(1)):
