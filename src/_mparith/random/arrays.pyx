@@ -208,9 +208,9 @@ cdef int fill_long_alike(Source source, Target target, Py_ssize_t count, object 
     cdef limb values[BATCH]
     cdef limb word_top = min(top, LIMB_MAX), offset = least & LIMB_MAX
     cdef bint is_batched = top <= LIMB_MAX
-    _keep_limbs = packed((least, 0, 0, 0), n) + (top + 1).to_bytes(8 * n + 8, "little")
+    _keep_limbs = packed((least, 0, top + 1), n + 1)
     cdef limb *base = <limb *><char *>_keep_limbs
-    cdef limb *span = base + 4 * n
+    cdef limb *span = base + 2 * (n + 1)
     cdef Queue queue
     cdef Reader reader
     if is_batched:

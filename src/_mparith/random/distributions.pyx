@@ -124,9 +124,9 @@ cdef int fill_planned(Reader *reader, const Plan *plan, object law, Target targe
 cdef int fill_wide(Reader *reader, const Plan *plan, object law, Target target, Py_ssize_t count,
                    Py_ssize_t n) except -1:
     # The plan sees only the top bits of a place, which moves it by far less than its own errors.
-    width = PyNumber_Index(law.width)
-    _keep_limbs = packed((PyNumber_Index(law.origin) + plan.base, width, width << plan.two_sided,
-                          0, 0), n)
+    with unlimited():
+        numbers = law.origin + plan.base, law.width, law.width * law.sides, 0, 0
+    _keep_limbs = packed(numbers, n)
     cdef limb *base = <limb *><char *>_keep_limbs
     cdef const limb *widths = base + n
     cdef const limb *span = base + 2 * n
@@ -173,11 +173,10 @@ cdef int fill_by_law(Reader *reader, object law, Target target, Py_ssize_t count
     plan_law(&plan, law)
     if plan.method == STAIRS and dropped_bits(law):
         return fill_wide(reader, &plan, law, target, count, n - 1)
-    origin = PyNumber_Index(law.origin)
-    if origin.bit_length() <= ORIGIN_BITS:
-        plan.base += origin
+    if law.origin.bit_length() <= ORIGIN_BITS:
+        plan.base += <int64_t>PyNumber_Index(law.origin)
         return fill_planned(reader, &plan, law, target, count, NULL, 0)
-    _keep_limbs = packed((origin - (<limb>1 << 63), 0), n)
+    _keep_limbs = packed((PyNumber_Index(law.origin) - (<limb>1 << 63), 0), n)
     return fill_planned(reader, &plan, law, target, count, <limb *><char *>_keep_limbs, n)
 
 

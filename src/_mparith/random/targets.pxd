@@ -55,7 +55,7 @@ cdef bint is_ours(object dtype) except -1
 # A dtype that holds so many bits and a sign, as a user would write it.
 cdef str dtype_for(object bits)
 
-# The numbers in n limbs each, side by side.
+# The numbers modulo B**n, side by side.
 cdef bytearray packed(tuple numbers, Py_ssize_t n)
 
 # Write the low `size` bytes of each value.

@@ -1,7 +1,6 @@
 """Importing this imports NumPy."""
 cimport cython
 from cpython.long cimport PyLong_FromLongLong
-from cpython.number cimport PyNumber_Index
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 from cpython.sequence cimport PySequence_Fast_ITEMS
@@ -12,11 +11,12 @@ import numpy as np
 
 from _mparith.bits.contract cimport likely, stay_scalar
 from _mparith.bits.word cimport add64, sub64
-from _mparith.integer cimport as_number, from_view, to_int, view_of
+from _mparith.integer cimport Operand, as_number, from_view, length, read_index, to_int, view_of
 from _mparith.limbs cimport (
-    LOCAL_SCRATCH, OK, Context, bit_length, close_context, compare_n, never_interrupted,
+    LOCAL_SCRATCH, OK, Context, bit_length, close_context, compare_n, negate, never_interrupted,
     open_context, remainder, trimmed,
 )
+from _mparith.python cimport copy_bytes
 from _mparith.python.ndarray cimport vector_data
 from _mparith.random cimport KEEP_GIL, charge, close_feed
 
@@ -68,9 +68,15 @@ cdef str dtype_for(object bits):
 
 
 cdef bytearray packed(tuple numbers, Py_ssize_t n):
-    data = bytearray()
+    data = bytearray(8 * n * len(numbers))
+    cdef limb *z = <limb *><char *>data
+    cdef Operand x
     for number in numbers:
-        data += PyNumber_Index(number).to_bytes(8 * n, "little", signed=True)
+        _keep_alive = read_index(number, &x)
+        copy_bytes(z, x.view.limbs, 8 * min(length(x.view), n))
+        if x.view.size < 0:
+            negate(z, z, n)
+        z += n
     return data
 
 
@@ -110,22 +116,22 @@ cdef int put_residue(Target target, Feed *feed, limb *z, limb *value, Py_ssize_t
                      bint negative) except -1 nogil:
     # `value` is a trimmed magnitude.
     cdef const limb *m = target.divisor.limbs
-    cdef Py_ssize_t length = target.divisor.size, i
+    cdef Py_ssize_t mn = target.divisor.size, i
     cdef limb scratch[LOCAL_SCRATCH]
     cdef limb rest[RESIDUE_LIMBS]
     cdef limb borrow = 0, x, difference
     cdef Context context
     cdef bint failed
-    if n > length or n == length and compare_n(value, m, n) >= 0:
-        charge(feed, n * length)
+    if n > mn or n == mn and compare_n(value, m, n) >= 0:
+        charge(feed, n * mn)
         open_context(&context, scratch, LOCAL_SCRATCH, never_interrupted)
-        failed = remainder(&context, rest, value, n, m, length) != OK
+        failed = remainder(&context, rest, value, n, m, mn) != OK
         close_context(&context)
         if failed:
             close_feed(feed)
             with gil:
                 raise MemoryError("no memory to reduce a draw")
-        value, n = rest, trimmed(rest, length)
+        value, n = rest, trimmed(rest, mn)
     cdef limb sign = -<limb>(negative & (n != 0))
     for i in range(target.size >> 3):
         x = value[i] if i < n else 0
@@ -183,25 +189,25 @@ cdef class Target:
     cdef int put(self, Feed *feed, Py_ssize_t index, limb *value, Py_ssize_t n) except -1 nogil:
         cdef char *place = self.data + index * self.size
         cdef limb sign = -(value[n - 1] >> 63), excess = 0 if self.is_signed else sign, carry
-        cdef Py_ssize_t length = (self.size + 7) >> 3, i
-        charge(feed, 8 + n + length)
+        cdef Py_ssize_t limbs = (self.size + 7) >> 3, i
+        charge(feed, 8 + n + limbs)
         if self.form == WIDE or self.form == NATIVE:
-            for i in range(length, n):
+            for i in range(limbs, n):
                 excess |= value[i] ^ sign
             if self.form == NATIVE:
                 excess |= (value[0] ^ sign) >> 1 >> (self.bits - 1)
-            elif self.is_signed and n >= length:
-                excess |= (value[length - 1] ^ sign) >> 63
+            elif self.is_signed and n >= limbs:
+                excess |= (value[limbs - 1] ^ sign) >> 63
             if likely(not excess):
                 if self.form == NATIVE:
                     store(place, self.size, value, 1)
                     return 0
-                for i in range(length):
+                for i in range(limbs):
                     (<limb *>place)[i] = value[i] if i < n else sign
                     stay_scalar()
                 return 0
         carry = sign & 1
-        for i in range(n):
+        for i in range(n if sign else 0):
             value[i], carry = add64(value[i] ^ sign, carry, 0)
         n = trimmed(value, n)
         if self.form == RESIDUES:
