@@ -16,6 +16,7 @@ from .workload import OURS, Names, Workload
 SUBJECTS = {
     "array_choices": "choice and permuted of arrays, with weights and without, against NumPy",
     "list_choices": "choices and sample as lists, against random or a list of NumPy's draws",
+    "array_lists": "sample of an array, which is a list, against NumPy's array",
     "weight_tables": "building Weights from floats, against NumPy's choice(p=)",
     "noise": "discrete_gaussian and discrete_laplace, against OpenDP",
     "distributions": "the other distributions, against NumPy's inexact ones",
@@ -83,7 +84,7 @@ def pickles(statement: str) -> Workload:
         xs = [kind(source.getrandbits(size)) for _ in range(10**4)]
         return {"pickle": pickle, "xs": xs, "data": pickle.dumps(xs)}
 
-    options: Names = {"onlookers": {"gmpy2": 0}, "most_copies": 1}
+    options: Names = {"onlookers": {}, "most_copies": 1}
     return Workload("pickles", statement, statement, prepare, (30, 1000), ("int",), **options)
 
 
@@ -132,6 +133,13 @@ WORKLOADS = [
             ("sample(a, n // 10)", "choice(a, n // 10, False)"),
             ("choices(a, k=n)", "choice(a, n)"),
         )
+    ),
+    against(
+        "numpy",
+        "array_lists",
+        "rng.sample(a, n // 10)",
+        "rng.choice(a, n // 10, False)",
+        population,
     ),
     *(
         against("random", "list_choices", f"rng.{x}", inputs=listed, sizes=(10, 10**6))
