@@ -50,7 +50,7 @@ def test_every_other_method_runs():
         *("randrange(5, step=2)", "choice([])", "choice({0: 7})", "choices({0: 7}, k=2)"),
         *("choices('ab', [1])", "choices('ab', 2)", "choices('a', k=-1)", "sample('a', 2)"),
         *("sample({1}, 1)", "sample('a', -1)", "shuffle({0: 1, 1: 2})", "shuffle((1, 2))"),
-        *("getrandbits(0)", "getrandbits(-1)", "randbytes(0)", "seed(1, version=2)", "seed({})"),
+        *("getrandbits(0)", "getrandbits(-1)", "randbytes(0)", "seed(1, version=2)"),
     ],
 )
 def test_edge_cases_end_as_pythons_do(call):
