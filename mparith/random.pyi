@@ -1,6 +1,7 @@
 # Overloads go from narrow to wide, and the first that fits is meant.
 # mypy: disable-error-code="overload-overlap"
 
+import random as _standard
 from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -17,23 +18,34 @@ __all__ = [
     "PCG",
     "ChaCha8",
     "Generator",
+    "Permutation",
+    "Random",
     "Replay",
     "SystemSource",
     "Weights",
     "below",
     "bernoulli",
+    "binomial",
     "choice",
     "choices",
     "default_rng",
+    "discrete_gaussian",
+    "discrete_laplace",
+    "geometric",
     "getrandbits",
     "getstate",
+    "hypergeometric",
     "integers",
+    "multinomial",
     "permutation",
+    "permuted",
+    "poisson",
     "prime",
     "randbytes",
     "randint",
     "random",
     "randrange",
+    "reservoir",
     "sample",
     "seed",
     "setstate",
@@ -61,7 +73,12 @@ _Size: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
 _Bound: TypeAlias = SupportsIndex | Sequence[Any] | NDArray[Any]
 _Population: TypeAlias = Sequence[_T] | _Labelled[_T]
 _State: TypeAlias = tuple[int, Any]
-_Seed: TypeAlias = SupportsIndex | str | bytes | bytearray | memoryview | np.random.SeedSequence
+_Seed: TypeAlias = (
+    SupportsIndex | str | Sequence[SupportsIndex] | NDArray[Any] | np.random.SeedSequence
+)
+_Many: TypeAlias = Sequence[Any] | NDArray[Any]
+_Weights: TypeAlias = Weights | Iterable[_Exact]
+_Single: TypeAlias = _One | float | Fraction | Decimal | Rational | np.floating[Any]
 
 class _Seeded:
     def to_bytes(self) -> bytes: ...
@@ -98,6 +115,10 @@ class Generator(Generic[_Source_co]):
     def __copy__(self) -> Self: ...
     def getstate(self) -> _State: ...
     def setstate(self, state: _State) -> None: ...
+    @property
+    def state(self) -> dict[str, Any]: ...
+    @state.setter
+    def state(self, value: dict[str, Any]) -> None: ...
     def spawn(self, n: SupportsIndex) -> list[Generator]: ...
     def uint64(self) -> int: ...
     def uint32(self) -> int: ...
@@ -311,11 +332,74 @@ class Generator(Generic[_Source_co]):
         self, x: SupportsIndex | ArrayLike | Sequence[object], axis: SupportsIndex = 0
     ) -> NDArray[Any]: ...
     @overload
-    def choice(self, seq: _Vector[_Scalar]) -> _Scalar: ...
+    def permuted(
+        self, x: ArrayLike, axis: SupportsIndex | None = None, *, out: _Array
+    ) -> _Array: ...
     @overload
-    def choice(self, seq: _Population[_T]) -> _T: ...
+    def permuted(
+        self, x: NDArray[_Scalar], axis: SupportsIndex | None = None, out: None = None
+    ) -> NDArray[_Scalar]: ...
     @overload
-    def choice(self, seq: NDArray[Any]) -> Any: ...
+    def permuted(
+        self,
+        x: ArrayLike | Sequence[object],
+        axis: SupportsIndex | None = None,
+        out: NDArray[Any] | None = None,
+    ) -> NDArray[Any]: ...
+    @overload
+    def choice(
+        self,
+        seq: _Vector[_Scalar],
+        size: None = None,
+        replace: bool = True,
+        p: _Weights | None = None,
+        axis: SupportsIndex = 0,
+    ) -> _Scalar: ...
+    @overload
+    def choice(
+        self,
+        seq: _Population[_T],
+        size: None = None,
+        replace: bool = True,
+        p: _Weights | None = None,
+        axis: SupportsIndex = 0,
+    ) -> _T: ...
+    @overload
+    def choice(
+        self,
+        seq: _One,
+        size: None = None,
+        replace: bool = True,
+        p: _Weights | None = None,
+        axis: SupportsIndex = 0,
+    ) -> int: ...
+    @overload
+    def choice(
+        self,
+        seq: NDArray[Any],
+        size: None = None,
+        replace: bool = True,
+        p: _Weights | None = None,
+        axis: SupportsIndex = 0,
+    ) -> Any: ...
+    @overload
+    def choice(
+        self,
+        seq: NDArray[_Scalar],
+        size: _Size,
+        replace: bool = True,
+        p: _Weights | None = None,
+        axis: SupportsIndex = 0,
+    ) -> NDArray[_Scalar]: ...
+    @overload
+    def choice(
+        self,
+        seq: _One | _Population[Any],
+        size: _Size,
+        replace: bool = True,
+        p: _Weights | None = None,
+        axis: SupportsIndex = 0,
+    ) -> NDArray[Any]: ...
     @overload
     def choices(
         self,
@@ -346,10 +430,20 @@ class Generator(Generic[_Source_co]):
     @overload
     def sample(
         self,
+        population: NDArray[_Scalar],
+        k: SupportsIndex,
+        *,
+        counts: None = None,
+        weights: _Weights,
+    ) -> NDArray[_Scalar]: ...
+    @overload
+    def sample(
+        self,
         population: _Vector[_Scalar],
         k: SupportsIndex,
         *,
         counts: Iterable[SupportsIndex] | None = None,
+        weights: None = None,
     ) -> list[_Scalar]: ...
     @overload
     def sample(
@@ -358,6 +452,7 @@ class Generator(Generic[_Source_co]):
         k: SupportsIndex,
         *,
         counts: Iterable[SupportsIndex] | None = None,
+        weights: _Weights | None = None,
     ) -> list[_T]: ...
     @overload
     def sample(
@@ -366,14 +461,116 @@ class Generator(Generic[_Source_co]):
         k: SupportsIndex,
         *,
         counts: Iterable[SupportsIndex] | None = None,
+        weights: None = None,
     ) -> list[Any]: ...
+    @overload
+    def reservoir(self, iterable: NDArray[_Scalar], k: SupportsIndex) -> NDArray[_Scalar]: ...
+    @overload
+    def reservoir(self, iterable: Iterable[_T], k: SupportsIndex) -> list[_T]: ...
     @overload
     def shuffled(self, population: _Vector[_Scalar]) -> Iterator[_Scalar]: ...
     @overload
     def shuffled(self, population: _Population[_T]) -> Iterator[_T]: ...
     @overload
     def shuffled(self, population: NDArray[Any]) -> Iterator[Any]: ...
-    def bernoulli(self, p: _Exact) -> bool: ...
+    @overload
+    def bernoulli(self, p: _Many, size: _Size | None = None) -> NDArray[np.bool_]: ...
+    @overload
+    def bernoulli(self, p: _Exact, size: None = None) -> bool: ...
+    @overload
+    def bernoulli(self, p: _Exact, size: _Size) -> NDArray[np.bool_]: ...
+    @overload
+    def binomial(self, n: _Single, p: _Single, size: None = None, dtype: None = None) -> int: ...
+    @overload
+    def binomial(
+        self, n: _Exact | _Many, p: _Exact | _Many, size: _Size | None = None, dtype: None = None
+    ) -> NDArray[np.int64]: ...
+    @overload
+    def binomial(
+        self,
+        n: _Exact | _Many,
+        p: _Exact | _Many,
+        size: _Size | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> Any: ...
+    @overload
+    def geometric(self, p: _Single, size: None = None, dtype: None = None) -> int: ...
+    @overload
+    def geometric(
+        self, p: _Exact | _Many, size: _Size | None = None, dtype: None = None
+    ) -> NDArray[np.int64]: ...
+    @overload
+    def geometric(
+        self, p: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None
+    ) -> Any: ...
+    @overload
+    def poisson(self, lam: _Single, size: None = None, dtype: None = None) -> int: ...
+    @overload
+    def poisson(
+        self, lam: _Exact | _Many, size: _Size | None = None, dtype: None = None
+    ) -> NDArray[np.int64]: ...
+    @overload
+    def poisson(
+        self, lam: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None
+    ) -> Any: ...
+    @overload
+    def hypergeometric(
+        self, ngood: _Single, nbad: _Single, nsample: _Single, size: None = None, dtype: None = None
+    ) -> int: ...
+    @overload
+    def hypergeometric(
+        self,
+        ngood: _Exact | _Many,
+        nbad: _Exact | _Many,
+        nsample: _Exact | _Many,
+        size: _Size | None = None,
+        dtype: None = None,
+    ) -> NDArray[np.int64]: ...
+    @overload
+    def hypergeometric(
+        self,
+        ngood: _Exact | _Many,
+        nbad: _Exact | _Many,
+        nsample: _Exact | _Many,
+        size: _Size | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> Any: ...
+    @overload
+    def multinomial(
+        self,
+        n: _Exact | _Many,
+        pvals: _Weights | _Many,
+        size: _Size | None = None,
+        dtype: None = None,
+    ) -> NDArray[np.int64]: ...
+    @overload
+    def multinomial(
+        self,
+        n: _Exact | _Many,
+        pvals: _Weights | _Many,
+        size: _Size | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> NDArray[Any]: ...
+    @overload
+    def discrete_laplace(self, scale: _Single, size: None = None, dtype: None = None) -> int: ...
+    @overload
+    def discrete_laplace(
+        self, scale: _Exact | _Many, size: _Size | None = None, dtype: None = None
+    ) -> NDArray[np.int64]: ...
+    @overload
+    def discrete_laplace(
+        self, scale: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None
+    ) -> Any: ...
+    @overload
+    def discrete_gaussian(self, sigma: _Single, size: None = None, dtype: None = None) -> int: ...
+    @overload
+    def discrete_gaussian(
+        self, sigma: _Exact | _Many, size: _Size | None = None, dtype: None = None
+    ) -> NDArray[np.int64]: ...
+    @overload
+    def discrete_gaussian(
+        self, sigma: _Exact | _Many, size: _Size | None = None, dtype: DTypeLike | None = None
+    ) -> Any: ...
     def prime(self, bits: SupportsIndex, safe: bool = False) -> Integer: ...
 
 @final
@@ -385,25 +582,59 @@ class Weights:
     @overload
     def draw(self, rng: Generator, size: _Size) -> NDArray[np.int64]: ...
 
+class Permutation:
+    __slots__ = ("_key", "_n", "_order")
+    def __new__(cls, n: SupportsIndex, seed: _Seed | None) -> Self: ...
+    def __len__(self) -> int: ...
+    def __bool__(self) -> bool: ...
+    @overload
+    def __getitem__(self, index: slice | list[int] | NDArray[Any]) -> NDArray[Any]: ...
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> int: ...
+    def __iter__(self) -> Iterator[int]: ...
+    def __reversed__(self) -> Iterator[int]: ...
+    def __contains__(self, value: object) -> bool: ...
+    def index(self, value: SupportsIndex) -> int: ...
+
+class Random(_standard.Random):
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self: ...
+    def __init__(
+        self, seed: _Seed | float | None = None, *, x: _Seed | float | None = None
+    ) -> None: ...
+    def seed(self, a: _Seed | float | None = None, version: int = 2) -> None: ...  # type: ignore[override]
+    def shuffle(self, x: Any, *arguments: Any, **keywords: Any) -> None: ...
+
+@overload
 def default_rng(seed: _Seed | None = None) -> Generator[ChaCha8]: ...
+@overload
+def default_rng(seed: np.random.BitGenerator) -> np.random.Generator: ...
 def seed(a: _Seed | None = None) -> None: ...
 def setstate(state: _State) -> None: ...
 
 _shared: Generator
 
-bernoulli = _shared.bernoulli
 below = _shared.below
+bernoulli = _shared.bernoulli
+binomial = _shared.binomial
 choice = _shared.choice
 choices = _shared.choices
+discrete_gaussian = _shared.discrete_gaussian
+discrete_laplace = _shared.discrete_laplace
+geometric = _shared.geometric
 getrandbits = _shared.getrandbits
 getstate = _shared.getstate
+hypergeometric = _shared.hypergeometric
 integers = _shared.integers
+multinomial = _shared.multinomial
 permutation = _shared.permutation
+permuted = _shared.permuted
+poisson = _shared.poisson
 prime = _shared.prime
 randbytes = _shared.randbytes
 randint = _shared.randint
 random = _shared.random
 randrange = _shared.randrange
+reservoir = _shared.reservoir
 sample = _shared.sample
 shuffle = _shared.shuffle
 shuffled = _shared.shuffled
