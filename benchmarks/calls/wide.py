@@ -14,7 +14,11 @@ GROUPS = {
     (6000, 2**30): [
         *("wide_items * wide_items", "wide_items // 12345", "np.sort(wide_items)"),
         *("np.cumsum(wide_items)", "wide_items.astype(float)", "residue_items * residue_items"),
-        *("1 / residue_items", "wide_items[: n // 768 * 3].reshape(-1, 3)[:, :2] % 7"),
+        *(
+            "1 / residue_items",
+            "wide_items * 1.5",
+            "wide_items[: n // 768 * 3].reshape(-1, 3)[:, :2] % 7",
+        ),
     ],
     (3000, 2**26): [
         *("residue_items ** -(3**99)", "mparith.arrays.is_prime(wide_items)"),

@@ -27,6 +27,8 @@ def asarray(values: object, dtype: np.dtype[Any] | None = None) -> Array:
         checked(dtype)
     if np.ma.is_masked(values):
         raise ValueError("some items are masked; mparith.frames has missing values")
+    if is_ours(plain := getattr(getattr(values, "dtype", None), "numpy_dtype", None)):
+        values = np.asarray(values, plain)  # A column, which would give objects.
     if isinstance(values, Iterator | range):
         values = list(values)
     if isinstance(values, list | tuple) and not (values and _is_nested(values[0])):

@@ -96,24 +96,25 @@ def split(items: Any, dtype: DType) -> tuple[Array, Array]:
         return asarray(np.ma.filled(items, 0), dtype), np.ma.getmaskarray(items)
     if isinstance(getattr(items, "dtype", None), np.dtype) and items.dtype.kind in "biu":
         return asarray(np.ma.filled(items, 0), dtype), np.ma.getmaskarray(items)
+    # pandas turns integers into floats beside a NaN. Small ones lose nothing by it.
+    floats = getattr(getattr(items, "dtype", None), "kind", None) == "f"
+    exact = 2 ** (np.finfo(items.dtype.type if floats else float).nmant + 1)
     objects = np.array(items, object)
     missing = pd.isna(objects)
     objects[missing] = 0
     if pd.api.types.infer_dtype(objects) not in ("integer", "string"):
-        objects.flat = [_exact(item) for item in objects.flat]
+        objects.flat = [
+            int(x) if isinstance(x, float) and x.is_integer() and abs(x) < exact else x
+            for x in objects.flat
+        ]
     return asarray(objects, dtype), missing
-
-
-def _exact(item: object) -> object:
-    """pandas turns integers into floats beside a NaN. Up to 2**53, they lose nothing by it."""
-    if isinstance(item, float) and item.is_integer() and abs(item) < 2**53:
-        return int(item)
-    return item
 
 
 def wrapped(values: Array, missing: Array) -> Any:
     if is_ours(values.dtype):
         return WideArray(values, missing)
+    if values.dtype.kind == "f":
+        missing = missing | np.isnan(values)
     kinds = {"b": pd.arrays.BooleanArray, "f": pd.arrays.FloatingArray}
     return kinds.get(values.dtype.kind, pd.arrays.IntegerArray)(values, missing)
 
@@ -138,6 +139,8 @@ def apply(ufunc: Any, operands: Sequence[Any]) -> Any:
             x = x if isinstance(x, np.ndarray | ExtensionArray) else np.array(x, object)
             if len(x) != size:
                 raise ValueError(f"Lengths must match: they are {size} and {len(x)}")
+            if np.ma.isMaskedArray(x):
+                x, missing = np.ma.getdata(x), missing | np.ma.getmaskarray(x)
             if isinstance(x, ExtensionArray) or x.dtype == object:
                 missing = missing | np.asarray(pd.isna(x))
             if isinstance(x, ExtensionArray):
@@ -180,7 +183,14 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
     @classmethod
     def _from_sequence_of_strings(cls, strings: Any, *, dtype: Any, copy: bool = False) -> Any:
         blanked = [None if isinstance(text, str) and not text.strip() else text for text in strings]
-        return cls._from_sequence(blanked, dtype=dtype)
+        try:
+            return cls._from_sequence(blanked, dtype=dtype)
+        except (OverflowError, ValueError) as error:
+            # The place is only that in one chunk of the file.
+            if not (match := re.fullmatch(r"item (\d+): (.*)", str(error), re.DOTALL)):
+                raise
+            text = f"{blanked[int(match[1])]:.100}: " * isinstance(error, OverflowError)
+            raise type(error)(text + match[2]) from None
 
     @classmethod
     def _from_scalars(cls, scalars: Any, *, dtype: Any) -> "WideArray":
@@ -329,7 +339,13 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
         return self.numbers
 
     def _values_for_factorize(self) -> tuple[Array, Any]:
-        return self.to_numpy(na_value=None), None
+        # A join may sort these, which Residues would refuse.
+        whole = (
+            self.numbers
+            if self.dtype._is_numeric
+            else self.numbers.astype(wide(max(self.numbers.dtype.bits, 128), False))
+        )
+        return WideArray(whole, self.missing).to_numpy(na_value=None), None
 
     def factorize(self, use_na_sentinel: bool = True) -> tuple[Array, Any]:
         distinct, ranks = self.ranks()
@@ -338,6 +354,11 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
 
     def unique(self) -> Any:
         return self.factorize(use_na_sentinel=False)[1]
+
+    def isin(self, values: Any) -> Array:
+        found: Array = super().isin(values)
+        found[self.missing] = any(x is pd.NA for x in values)
+        return found
 
     def duplicated(self, keep: Any = "first") -> Any:
         return self.ranks()[1].duplicated(keep)
@@ -387,6 +408,8 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
         if any(isinstance(x, PANDAS_CONTAINERS) for x in inputs):
             return NotImplemented
+        if method == "at":
+            raise TypeError(f"{ufunc.__name__}.at cannot change a column; use an array")
         if method == "__call__" and not options and not ufunc.signature:
             return apply(ufunc, inputs)
         return super().__array_ufunc__(ufunc, method, *inputs, **options)

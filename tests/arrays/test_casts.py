@@ -212,3 +212,25 @@ def test_fields_of_a_structured_array():
     table = np.array([(1, x) for x in xs], [("flag", "u1"), ("amount", int256)])
     assert ints(np.sort(table, order="amount")["amount"]) == sorted(xs)
     assert ints(table["amount"] // 3) == [x // 3 for x in xs]
+
+
+def test_a_cast_that_fails_inside_an_iterator():
+    words, large = np.zeros(20_000, int), np.ones(20_000, wide(2048))
+    large[15_000], words[15_000] = 2**1500, -1
+    for call in [
+        lambda: np.add.at(words, [0], large[15_000:15_001]),
+        lambda: np.add(words, large, out=words),
+        lambda: np.zeros(20_000, uint256).__setitem__(np.arange(20_000), words),
+        large.mean,
+        lambda: large * 1.0,
+    ]:
+        with pytest.raises(OverflowError):
+            call()
+
+
+def test_genfromtxt_is_exact_or_raises():
+    assert ints(np.genfromtxt([str(2**100 + 1), "-7"], int128)) == [2**100 + 1, -7]
+    for text in "0xff", "1.2E+30":
+        with pytest.raises(ValueError, match="genfromtxt cannot read"):
+            np.genfromtxt(["1", text], int128)
+    assert np.genfromtxt(["ab", "0xf"], None).tolist() == ["ab", "0xf"]

@@ -25,7 +25,7 @@ ARGUMENTS = """
 # These show or store the representation, or leave memory unset.
 NOT_OF_VALUES = """
     array2string array_repr array_str ascontiguousarray byteswap can_cast common_type dtype dump
-    dumps empty empty_like frombuffer fromfile fromregex fromstring genfromtxt getfield isdtype
+    dumps empty empty_like frombuffer fromfile fromregex fromstring getfield isdtype
     issubdtype load loadtxt memmap min_scalar_type mintypecode ndarray promote_types recarray
     result_type save savetxt savez savez_compressed setfield tobytes tofile tostring view
 """
@@ -90,7 +90,7 @@ def test_the_sweep(dtype, values, tmp_path, monkeypatch):
     warnings.simplefilter("ignore")
     make = operands(values, dtype)
     calls = {text.strip(): compile(f"f({text})", text, "eval") for text in ARGUMENTS.split(";")}
-    wrong, ours_work, theirs_work = [], set(), set()
+    wrong, ours_work, theirs_work, refused = [], set(), set(), set()
     for name, function in callables():
         for text, call in calls.items() if name not in SETTINGS.split() else ():
             if values[0] > 9 and re.search(GROWS, name):
@@ -101,6 +101,8 @@ def test_the_sweep(dtype, values, tmp_path, monkeypatch):
             theirs = run(function, call, make(object))
             ours_work |= {name} if ours else set()
             theirs_work |= {name} if theirs else set()
+            if theirs and not ours and text in ("a", "m", "a, b", "m, m"):
+                refused.add(name)
             if ours and theirs and not agree(ours, theirs):
                 # NumPy treats integers otherwise than objects here and there, and then so do we.
                 small = operands(CASES[0][1], arrays.int256)
@@ -113,4 +115,5 @@ def test_the_sweep(dtype, values, tmp_path, monkeypatch):
     assert {name for name, _ in wrong} <= IN_FLOATS, wrong
     assert len(ours_work & theirs_work) > 150
     listed = set(re.findall(r"`(?:\w+\.)*(\w+)`", MANUAL.read_text("utf-8")))
-    assert listed >= IN_FLOATS and (values[0] > 9 or theirs_work - ours_work <= listed)
+    assert listed >= IN_FLOATS
+    assert values[0] > 9 or not (refused | theirs_work - ours_work) - listed

@@ -84,6 +84,7 @@ UNARY = {
     np.floor: int,
     np.reciprocal: lambda x: 1 / x,
     np.bitwise_count: int.bit_count,
+    np.logical_not: operator.not_,
     np.isnan: lambda x: False,
     np.isfinite: lambda x: True,
     arrays.bit_length: int.bit_length,
@@ -386,3 +387,12 @@ def test_known_traps(layout):
     assert ints(np.sort(layout([2**255, 1, 0], uint256))) == [0, 1, 2**255]
     keys = [(h << 64) + k for h in range(10) for k in range(10)]
     assert ints(np.unique(layout(keys * 2, uint128))) == keys
+
+
+def test_a_scatter_never_rounds_its_target():
+    a = np.array([2**100 + 1], int128)
+    for values in 1.0, [2**63, 1], np.ones(2, arrays.residues(7)):
+        for function in np.add, np.subtract:
+            with pytest.raises(TypeError, match="in place"):
+                function.at(a, [0, 0], values)
+    assert a[0] == 2**100 + 1 and (a - 2.0**99)[0] == 2.0**99 == (0.5 + a)[0] / 2

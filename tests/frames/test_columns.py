@@ -55,11 +55,9 @@ def test_csv_as_people_export_it():
         2**255,
         None,
     ]
-    with pytest.raises(
-        ValueError, match=r"item 1: '1.2E\+30' is not an integer: it has been rounded"
-    ):
+    with pytest.raises(ValueError, match=r"^'1.2E\+30' is not an integer: it has been rounded"):
         pd.read_csv(io.StringIO("x\n1\n1.2E+30"), dtype="uint256")
-    with pytest.raises(OverflowError, match="item 0: a negative value does not fit uint256"):
+    with pytest.raises(OverflowError, match=r"^-1: a negative value does not fit uint256"):
         pd.read_csv(io.StringIO("x\n-1"), dtype="uint256")
 
 
@@ -178,3 +176,32 @@ def test_what_from_arrow_reads():
     ]:
         with pytest.raises(error):
             frames.from_arrow(column, arrays.uint128)
+
+
+def test_a_column_keeps_its_dtype_outside_pandas():
+    column = pd.Series([1], dtype="uint256")
+    assert len(arrays.to_bytes(column, "big")) == 32
+    with pytest.raises(ValueError, match="missing"):
+        arrays.asarray(pd.Series([None], dtype="uint256"))
+    with pytest.raises(TypeError, match="cannot change a column"):
+        np.add.at(column.array, [0], 1)
+
+
+def test_other_kinds_of_missing_value():
+    column = pd.Series([1, 2, None], dtype="int256")
+    assert (column * pd.Series([1, np.nan, 1])).sum() == 1
+    assert listed(column.array * np.ma.array([1, 2, 3], mask=[0, 1, 0])) == [1, None, None]
+    assert column.isin([pd.NA, 1]).tolist() == [True, False, True]
+    with pytest.raises(TypeError, match="float"):
+        pd.Series(np.array([2**24 + 1], "f"), dtype="int256")
+
+
+def test_categories_in_parquet(tmp_path):
+    column = pd.Series([2**200, 5, None, 5], dtype="int256")
+    pd.DataFrame({"x": column.astype("category")}).to_parquet(tmp_path / "table")
+    assert listed(pd.read_parquet(tmp_path / "table").x.astype("int256")) == listed(column)
+
+
+def test_an_outer_join_on_residues():
+    left, right = (pd.DataFrame({"k": pd.array(x, "residues(7)")}) for x in ([3, 1], [8, 2]))
+    assert listed(left.merge(right, "outer").k) == [1, 2, 3]

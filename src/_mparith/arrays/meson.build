@@ -1,5 +1,6 @@
 here = '_mparith/arrays'
-py.install_sources('__init__.py', 'parts.py', 'promotion.py', 'rounding.py', subdir: here)
+py.install_sources('__init__.py', 'neighbours.py', 'parts.py', 'promotion.py', 'rounding.py',
+                   subdir: here)
 py.extension_module('scalar_words', 'scalar_words.pyx', subdir: here, kwargs: thin_glue)
 py.extension_module('words', 'words.pyx', subdir: here, kwargs: thin_glue)
 py.extension_module('products', 'products.pyx', subdir: here, kwargs: glue)

@@ -234,13 +234,15 @@ cdef int choose_cast(const LoopContext *loop, int aligned, int move, const Py_ss
     cdef PyObject *target = descr_at(loop, 1)
     cdef const Descr *other = <const Descr *>(target if is_own(source) else source)
     data[0], flags[0] = NULL, NPY_METH_NO_FLOATINGPOINT_ERRORS
-    if is_own(source) and is_own(target):
-        chosen[0] = (<void *>copy_numbers if same_format(format_of(source), format_of(target))
-                     else <void *>cast_numbers)
-    elif is_word(other) or is_double(other):
+    if is_own(source) and is_own(target) and same_format(format_of(source), format_of(target)):
+        chosen[0] = <void *>copy_numbers
+        return 0
+    # NumPy's iterator crashes if a cast fails without the GIL. A long one still lets go of it.
+    flags[0] |= NPY_METH_REQUIRES_PYAPI
+    start_job()
+    if is_own(source) and is_own(target) or is_word(other) or is_double(other):
         chosen[0] = <void *>cast_numbers
     else:
-        flags[0] |= NPY_METH_REQUIRES_PYAPI
         chosen[0] = (<void *>cast_through_objects if is_own(source)
                      else <void *>cast_from_builtin if other.kind != c"O"
                      else <void *>move_from_objects if move else <void *>cast_from_objects)

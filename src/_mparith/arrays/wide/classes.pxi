@@ -13,7 +13,7 @@ from _mparith.python.dtypes cimport (
     is_own, ready_own_class, set_own_function, weak_dtypes,
 )
 
-from _mparith.arrays import promotion
+from _mparith.arrays import neighbours, promotion
 
 
 cdef enum:
@@ -134,3 +134,4 @@ promotion.WEAK[:] = weak_dtypes()
 define(WIDE_CLASS, "mparith.arrays._WideDType", WideInteger)
 define(RESIDUE_CLASS, "mparith.arrays._ResidueDType", Residue)
 WideDType, ResidueDType = CLASSES
+neighbours.teach_genfromtxt(WideInteger)

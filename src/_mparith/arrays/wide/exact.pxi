@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t
 from _mparith.arrays.formats cimport Format, load, order_of, store
 from _mparith.bits.word cimport limb
 from _mparith.integer cimport (
-    View, compare_with_double, length, magnitude, nearest_quotient, negated,
+    View, compare_with_double, length, magnitude, nearest_double, nearest_quotient, negated,
 )
 from _mparith.kernels cimport linear_kernels
 from _mparith.kernels.table cimport Logic, apply_logic
@@ -232,11 +232,16 @@ cdef Status exact_comparison(Task *task, const View *x) noexcept nogil:
     return put_truth(task, holds(task.variant, order_of(x[0], x[1])))
 
 
-cdef inline bint holds_with_double(int variant, View x, double y, bint reflected) noexcept nogil:
-    if isnan(y):
-        return variant & UNORDERED != 0
-    cdef int order = compare_with_double(x, y)
-    return holds(variant, -order if reflected else order)
+cdef Status with_double(Task *task, View x, double y, bint reflected, bint compares) noexcept nogil:
+    # A comparison, or else a sum or a difference, which is never reflected.
+    if compares:
+        return put_truth(task, task.variant & UNORDERED != 0 if isnan(y) else
+                         holds(task.variant, compare_with_double(x, y) * (1 - 2 * reflected)))
+    cdef double real = nearest_double(x)
+    if isinf(real):
+        return fail(task, TOO_LARGE_FOR_FLOAT)
+    (<double *>task.results[0])[0] = real - y if task.variant else real + y
+    return OK
 
 
 cdef Status exact_extreme(Task *task, const View *x) noexcept nogil:
@@ -250,6 +255,10 @@ cdef Status exact_clip(Task *task, const View *x) noexcept nogil:
 
 cdef Status exact_constant(Task *task, const View *x) noexcept nogil:
     return put_truth(task, task.variant)
+
+
+cdef Status exact_is_zero(Task *task, const View *x) noexcept nogil:
+    return put_truth(task, x[0].size == 0)
 
 
 cdef Status exact_gcd(Task *task, const View *x) noexcept nogil:

@@ -72,6 +72,7 @@ cdef Status run_exact(Task *task, const Plan *plan, const Inputs *inputs, Py_ssi
                       Py_ssize_t stop) noexcept nogil:
     cdef const Operation *operation = &plan.operation
     cdef View operands[3]
+    cdef Status status
     cdef limb *rooms[3]
     cdef Py_ssize_t i, limbs = 0
     cdef int k, floats = plan.floats
@@ -89,10 +90,12 @@ cdef Status run_exact(Task *task, const Plan *plan, const Inputs *inputs, Py_ssi
         if charge(task.context, ITEM_CYCLES * limbs):
             return FAILED
         if floats >= 0:
-            put_truth(task, holds_with_double(task.variant, operands[not floats],
-                                              (<double *>item_of(inputs.runs[floats], i))[0],
-                                              floats == 0))
-        elif operation.exact(task, operands):
+            status = with_double(task, operands[not floats],
+                                 (<double *>item_of(inputs.runs[floats], i))[0], floats == 0,
+                                 operation.traits & COMPARES != 0)
+        else:
+            status = operation.exact(task, operands)
+        if status:
             return FAILED
         release(task.context, mark)
     return OK

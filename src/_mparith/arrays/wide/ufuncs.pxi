@@ -57,6 +57,8 @@ cdef object result_dtype(PyObject **given, int inputs, PyObject *cls):
         return common if common.itemsize >= 8 * NARROWEST else integer_dtype(NARROWEST, True)
     if not format_of(<PyObject *>common).residues:
         raise TypeError("residues need a modulus: give the dtype residues(m)")
+    if out and not out.residues and type(<object>given[0]) is CLASSES[WIDE_CLASS]:
+        raise TypeError("the result is of residues, and cannot be stored in place of integers")
     if out and out.residues:
         return common_dtype(<object>given[inputs], common)
     return common
@@ -83,6 +85,15 @@ cdef Casting resolve_binary(void *method, PyObject **classes, PyObject **given, 
     return resolve(given, chosen, 2, 1, result_dtype(given, 2, classes[2]))
 
 
+cdef Casting resolve_with_floats(void *method, PyObject **classes, PyObject **given,
+                                 PyObject **chosen, Py_ssize_t *offset) except NO_CAST:
+    # Left to NumPy, `add.at` would round each total to a float, and store that.
+    if given[2]:
+        raise TypeError("adding floats in place would lose digits; NumPy also makes floats of some "
+                        "lists of integers, so pass those through mparith.arrays.asarray")
+    return resolve(given, chosen, 2, 1, numpy.dtype(float))
+
+
 cdef Casting resolve_ternary(void *method, PyObject **classes, PyObject **given, PyObject **chosen,
                              Py_ssize_t *offset) except NO_CAST:
     return resolve(given, chosen, 3, 1, result_dtype(given, 3, classes[3]))
@@ -91,7 +102,7 @@ cdef Casting resolve_ternary(void *method, PyObject **classes, PyObject **given,
 cdef Casting resolve_divmod(void *method, PyObject **classes, PyObject **given, PyObject **chosen,
                             Py_ssize_t *offset) except NO_CAST:
     cdef PyObject *inputs[3]
-    inputs[0], inputs[1], inputs[2] = given[0], given[1], NULL
+    inputs[0], inputs[1], inputs[2] = given[0], given[1], given[2] if given[2] == given[3] else NULL
     return resolve(given, chosen, 2, 2, result_dtype(inputs, 2, classes[2]))
 
 
@@ -186,6 +197,8 @@ cdef int add_integer_operations() except -1:
     truth, real = numpy.dtypes.BoolDType, numpy.dtypes.Float64DType
     add_operation(numpy.add, False, exact_sum, add_items)
     add_operation(numpy.subtract, False, exact_sum, add_items, 1)
+    for ufunc in numpy.add, numpy.subtract:
+        add_method(ufunc, (CLASSES[WIDE_CLASS], real, real), <void *>resolve_with_floats, NULL)
     add_operation(numpy.multiply, False, exact_product, multiply_items)
     add_operation(numpy.square, False, exact_product, multiply_items, 1)
     add_operation(numpy.negative, False, exact_negative, negate_items)
@@ -245,6 +258,7 @@ cdef int add_residue_operations() except -1:
     for modular in False, True:
         for ufunc in numpy.isnan, numpy.isinf, numpy.isfinite:
             add_operation(ufunc, modular, exact_constant, NULL, ufunc is numpy.isfinite, 0, truth)
+        add_operation(numpy.logical_not, modular, exact_is_zero, NULL, 0, 0, truth)
     return 0
 
 

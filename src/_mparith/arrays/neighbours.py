@@ -1,0 +1,15 @@
+"""What NumPy's Python code would get wrong about our dtypes. Checked on NumPy 2.2 to 2.5."""
+
+import numpy as np
+from numpy.lib import _iotools  # type: ignore[attr-defined]
+
+
+def teach_genfromtxt(item_type: type) -> None:
+    """It reads a type of integer that it does not know by way of a float.
+
+    When it guesses types, this entry is reached only by text that is no float, and so never fits.
+    Its default is no number either, so that a bad field raises.
+    """
+    table = _iotools.StringConverter._mapper
+    place = [entry[0] for entry in table].index(np.integer)
+    table.insert(place, (item_type, lambda text: int(text), "a field that genfromtxt cannot read"))
