@@ -1,0 +1,1 @@
+py.extension_module('__init__', '__init__.pyx', subdir: '_mparith/limbs/matrix', kwargs: glue)

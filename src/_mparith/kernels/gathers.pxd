@@ -1,0 +1,15 @@
+"""Vectors whose lanes are words of neighbouring entries of a matrix."""
+from libc.stdint cimport int64_t, uint64_t
+
+from _mparith.kernels.lanes cimport vword
+from _mparith.kernels.reals cimport vreal
+
+
+cdef extern from "gathers.h" nogil:
+    # Lane i is the word at [i * step], for i < count. Needs count >= 1. Other lanes are read as
+    # copies of the last, and are not written.
+    vword gather_words(const uint64_t *source, int64_t step, int64_t count)
+    void scatter_words(uint64_t *target, int64_t step, int64_t count, vword words)
+
+    vword shift_signed(vword x, int count)  # to the right
+    vword words_of(vreal x)  # in two's complement. Needs integers of at most 2**53.

@@ -1,0 +1,161 @@
+"""A sum of products is formed over the integers, and reduced just once."""
+from _mparith.bits.reciprocal cimport divide_2_by_1, reciprocal_1
+from _mparith.bits.word cimport funnel_left, leading_zeros, mul64
+from _mparith.limbs cimport (
+    add_n, bit_length, copy, copy_padded, divide_by, is_power_of_two, make_divisor,
+)
+
+
+cdef struct Reduction:
+    const Scalars *scalars
+    const Grid *z
+    const Grid *x
+    const Grid *y
+    bint subtract
+
+
+cdef inline void open_word_scalars(Scalars *scalars, const limb *m) noexcept nogil:
+    scalars.m, scalars.n, scalars.width, scalars.bits = m, 1, 1, word_bits(m[0] - 1)
+    scalars.shift, scalars.in_doubles = leading_zeros(m[0]), False
+    scalars.reciprocal = reciprocal_1(m[0] << scalars.shift)
+
+
+cdef Status open_scalars(Context *context, Scalars *scalars, const limb *m,
+                         Py_ssize_t n) noexcept nogil:
+    if n == 1:
+        open_word_scalars(scalars, m)
+        return OK
+    scalars.m, scalars.n, scalars.in_doubles = m, n, False
+    scalars.bits = bit_length(m, n) - is_power_of_two(m, n)
+    scalars.width = signed_width(scalars.bits - 1)
+    return make_divisor(context, &scalars.divisor, m, n, n + 1, 1000)
+
+
+cdef inline int reduction_steps(const Scalars *scalars, int64_t bits) noexcept nogil:
+    # The limbs of a number below 2**bits that lie under a part surely below the word m.
+    return (bits + scalars.shift) >> 6
+
+
+cdef inline limb reduce_column(Scalars word, Column x, int steps) noexcept nogil:
+    cdef limb d = word.m[0] << word.shift, rest = funnel_left(0, x.high, word.shift)
+    cdef limb high = funnel_left(x.high, x.middle, word.shift)
+    cdef limb middle = funnel_left(x.middle, x.low, word.shift)
+    rest = divide_2_by_1(rest, high, d, word.reciprocal)[1] if steps > 2 else high
+    rest = divide_2_by_1(rest, middle, d, word.reciprocal)[1] if steps > 1 else middle
+    return divide_2_by_1(rest, x.low << word.shift, d, word.reciprocal)[1] >> word.shift
+
+
+cdef inline void settle_word(limb *z, limb x, limb m, bint subtract) noexcept nogil:
+    z[0] = z[0] - x + (m & -<limb>(z[0] < x)) if subtract else x
+
+
+cdef inline limb word_product(const Scalars *scalars, limb x, limb y) noexcept nogil:
+    cdef limb hi, lo
+    hi, lo = mul64(x, y << scalars.shift)
+    return divide_2_by_1(hi, lo, scalars.m[0] << scalars.shift,
+                         scalars.reciprocal)[1] >> scalars.shift
+
+
+cdef void reduce_word_block(void *opaque, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t column,
+                            Py_ssize_t columns, int worker) noexcept nogil:
+    cdef Reduction job = (<Reduction *>opaque)[0]
+    cdef Scalars word = job.scalars[0]
+    cdef Grid z = job.z[0], x = job.x[0]
+    cdef limb m = word.m[0]
+    cdef int steps = reduction_steps(&word, x.bits)
+    cdef const limb *source
+    cdef Py_ssize_t i, j
+    word.m = &m
+    for i in range(row, row + rows):
+        for j in range(column, column + columns):
+            source = entry_at(&x, i, j)
+            settle_word(entry_at(&z, i, j), reduce_column(word, Column(
+                source[0], source[1] if x.width > 1 else 0, source[2] if x.width > 2 else 0), steps),
+                m, job.subtract)
+
+
+cdef Status reduce_grid(Context *context, const Scalars *scalars, const Grid *z, const Grid *x,
+                        bint subtract) noexcept nogil:
+    cdef Reduction job = Reduction(scalars, z, x, NULL, subtract)
+    if not (x.rows and x.columns):
+        return OK
+    if scalars.n == 1 and not x.is_signed and x.bits <= 192:
+        return over_blocks(context, reduce_word_block, &job, x.rows, x.columns, 10)
+    cdef Mark mark = context.scratch
+    cdef Py_ssize_t i, j, size, n = scalars.n, room = max(used_limbs(x), n)
+    cdef limb *rest = take(context, room)
+    cdef limb *target
+    if not rest:
+        return FAILED
+    for i in range(x.rows):
+        for j in range(x.columns):
+            clear(rest + used_limbs(x), room - used_limbs(x))
+            size, target = read_magnitude(rest, x, entry_at(x, i, j)), entry_at(z, i, j)
+            if n == 1:
+                rest[0] = remainder_1(rest, room, scalars.m[0])
+            elif max(size, -size) >= n and divide_by(context, NULL, rest, rest, max(size, -size),
+                                                     &scalars.divisor):
+                return FAILED
+            if size < 0 and trimmed(rest, n):
+                sub_n(rest, scalars.m, rest, n)
+            if not subtract:
+                copy(target, rest, z.width)
+            elif sub_n(target, target, rest, z.width):
+                add_n(target, target, scalars.m, z.width)
+            if charge(context, 100 + 4 * room):
+                return FAILED
+    release(context, mark)
+    return OK
+
+
+cdef void multiply_residue_block(void *opaque, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t column,
+                                 Py_ssize_t columns, int worker) noexcept nogil:
+    cdef Reduction job = (<Reduction *>opaque)[0]
+    cdef Scalars word = job.scalars[0]
+    cdef Grid c = job.z[0], a = job.x[0], b = job.y[0]
+    cdef limb m = word.m[0]
+    cdef int steps = reduction_steps(&word, product_bits(&a, &b))
+    cdef Py_ssize_t i, j, stop = column + columns, next
+    cdef Column first, second
+    cdef const limb *x
+    cdef const limb *y
+    word.m = &m
+    for i in range(row, row + rows):
+        for j in range(column, stop, 2):
+            # Two sums at once, so that neither waits for its carries.
+            x, y, next = entry_at(&a, i, 0), entry_at(&b, 0, j), b.column_step * (j + 1 < stop)
+            first = second = Column(0, 0, 0)
+            for _ in range(a.columns):
+                add_product(&first, x[0], y[0])
+                add_product(&second, x[0], y[next])
+                x, y = x + a.column_step, y + b.row_step
+            settle_word(entry_at(&c, i, j), reduce_column(word, first, steps), m, job.subtract)
+            if j + 1 < stop:
+                settle_word(entry_at(&c, i, j + 1), reduce_column(word, second, steps), m,
+                            job.subtract)
+
+
+cdef Status multiply_residues(Context *context, const Scalars *scalars, const Grid *c,
+                              const Grid *a, const Grid *b, bint subtract) noexcept nogil:
+    if not (c.rows and c.columns):
+        return OK
+    cdef Reduction job = Reduction(scalars, c, a, b, subtract)
+    cdef ProductPlan plan
+    if scalars.n == 1 and are_words(a, b) and not (a.is_signed or b.is_signed) and a.columns <= MOST_TERMS:
+        plan.method = CLASSICAL
+        if c.rows > 1:
+            plan_product(&plan, a, b)
+        if plan.method == CLASSICAL:
+            return over_blocks(context, multiply_residue_block, &job, c.rows, c.columns,
+                               2 * a.columns + 20)
+    cdef Mark mark = context.scratch
+    cdef int64_t bits = product_bits(a, b)
+    cdef bint is_signed = a.is_signed or b.is_signed
+    cdef Grid whole
+    if take_grid(context, &whole, c.rows, c.columns, signed_width(max(bits - 1 + is_signed, 0)), is_signed):
+        return FAILED
+    whole.bits = bits
+    if multiply_grids(context, &whole, a, b) or reduce_grid(context, scalars, c, &whole, subtract):
+        return FAILED
+    release(context, mark)
+    return OK
