@@ -1,5 +1,39 @@
 """Long calls of linear algebra."""
 
-TOOLS = {}
-OPERANDS = {}
-GROUPS = {}
+import random
+
+from mparith import Modulus, linalg
+
+
+def square(order, bits):
+    source = random.Random(order)
+    return [[source.getrandbits(bits) - 2 ** (bits - 1) for _ in range(order)] for _ in range(order)]
+
+
+def modulo(modulus, rows):
+    """One residue is enough to make residues of all."""
+    return [[Modulus(modulus)(rows[0][0]), *rows[0][1:]], *rows[1:]]
+
+
+TOOLS = {name: getattr(linalg, name) for name in linalg.__all__}
+TOOLS |= {"square_of": square, "rows_modulo": modulo}
+OPERANDS = {
+    "short_rows": "square_of(n, 30)",
+    "long_rows": "square_of(n // 2, 300)",
+    "huge_rows": "square_of(3, 1000 * n)",
+    "tall_rows": "[row[: n // 2] + row[: n // 8] for row in short_rows]",
+    "field_rows": "rows_modulo(65521, short_rows)",
+    "word_rows": "rows_modulo(2**61 - 1, short_rows)",
+    "ring_rows": "rows_modulo(6**50, long_rows)",
+    "short_terms": "[term % 16 for row in short_rows for term in row]",
+    "long_terms": "[term for row in long_rows for term in row]",
+}
+GROUPS = {
+    (16, 600): [
+        *("matmul(short_rows, short_rows)", "matmul(long_rows, long_rows)", "det(short_rows)"),
+        *("matmul(huge_rows, huge_rows)", "solve(short_rows, short_rows[0])", "det(huge_rows)"),
+        *("inv(short_rows)", "nullspace(tall_rows)", "rank(tall_rows)", "inv(field_rows)"),
+        *("matrix_power(word_rows, 5)", "det(word_rows)", "det(ring_rows)"),
+        *("convolve(short_terms, short_terms)", "convolve(long_terms, short_terms)"),
+    ],
+}

@@ -5,10 +5,12 @@ import math
 import random
 from fractions import Fraction
 
-import flint
+import pytest
 
 from _mparith.limbs.matrix import primes_in_use, tune
 from mparith import Rational
+
+flint = pytest.importorskip("flint")
 
 PRIMES = primes_in_use()
 PRODUCTS = ["classical", "by_digits", "by_primes", "by_spectra"]

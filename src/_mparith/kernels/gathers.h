@@ -28,6 +28,20 @@ LANE_OP void scatter_words(uint64_t *to, int64_t step, int64_t count, vword v) {
         if (i < count) to[i * step] = v[i];
 }
 
+typedef float vsingle __attribute__((vector_size(4 * LANES)));
+
+LANE_OP vreal load_singles(const float *from) {
+    vsingle v;
+    memcpy(&v, from, sizeof v);
+#if LANES == 8 && !MPARITH_MODEL /* GCC would convert half a vector at a time. */
+    return _mm512_cvtps_pd(v);
+#elif LANES == 4
+    return _mm256_cvtps_pd(v);
+#else
+    return __builtin_convertvector(v, vreal);
+#endif
+}
+
 LANE_OP vword shift_signed(vword x, int count) { return (vword)((vsigned)x >> count); }
 
 #if LANES == 8 || defined(__aarch64__)

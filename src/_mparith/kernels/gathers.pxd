@@ -11,5 +11,7 @@ cdef extern from "gathers.h" nogil:
     vword gather_words(const uint64_t *source, int64_t step, int64_t count)
     void scatter_words(uint64_t *target, int64_t step, int64_t count, vword words)
 
+    vreal load_singles(const float *source)
+
     vword shift_signed(vword x, int count)  # to the right
     vword words_of(vreal x)  # in two's complement. Needs integers of at most 2**53.

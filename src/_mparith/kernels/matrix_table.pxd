@@ -18,6 +18,7 @@ cdef enum:
     # DEPTH products of reduced numbers, a reduced number and p add up to less than 2**53.
     DEPTH = 256
     PRIME_CAP = 11_863_000
+    STRIP_VECTORS = 4
 
 cdef struct Grid:
     # A borrowed matrix of integers. Each is `width` limbs, lowest first.
@@ -70,6 +71,10 @@ cdef struct Gemm:
 cdef struct MatrixKernels:
     int lanes
     void (*gemm)(const Gemm *job) noexcept nogil
+    # A row times a matrix waits for memory, so this takes one of floats, in *strips*: each is k rows
+    # of STRIP_VECTORS vectors. With a modulo, c = x[:k] * strips, reduced; else that is subtracted.
+    void (*times_strips)(double *c, const double *x, Py_ssize_t k, const float *strips,
+                         Py_ssize_t count, const Modulo *modulo) noexcept nogil
     # Write the digits of x, to the first `room` >= x.columns places in each row.
     # Needs digits of at most 51 bits, and more than x.bits in all.
     void (*split)(const Planes *digits, Py_ssize_t room, const Grid *x) noexcept nogil

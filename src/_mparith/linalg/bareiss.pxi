@@ -37,8 +37,8 @@ cdef double bareiss_cycles(Table a, Table b) noexcept:
     cdef double m = a.grid.rows, n = a.grid.columns, r = min(m, n)
     cdef double minor = r * a.grid.bits / 160.0 + 1 + outlier_limbs(&a.entries) / r
     cdef double side = minor + b.grid.bits / 64.0 + outlier_limbs(&b.entries)
-    return (r * (m - r / 2) * (n - r / 3) / 1.3 * (250 + 4.5 * product_cycles(minor, minor))
-            + r * m * b.grid.columns * (250 + 4.5 * product_cycles(side, 2 * minor)))
+    return (r * (m - r / 2) * (n - r / 3) / 1.3 * (450 + 4.5 * product_cycles(minor, minor))
+            + r * m * b.grid.columns * (450 + 4.5 * product_cycles(side, 2 * minor)))
 
 
 cdef int eliminate_below(list rows, Py_ssize_t r, Py_ssize_t column, object last) except -1:

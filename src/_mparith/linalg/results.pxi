@@ -1,17 +1,18 @@
 """The form of a result: nested lists, or an array; and its size limit."""
+from _mparith.arrays.formats cimport NARROWEST, WIDEST
 from _mparith.integer cimport current_limit, gcd_of, is_within_limit, require_bits, unlimited
 from _mparith.rational cimport Family, assemble, family_of
+
+from importlib import import_module
 
 from _mparith.integer import SizeLimitError
 
 
 cdef enum:
-    NARROWEST_DTYPE = 2  # in limbs
-    WIDEST_DTYPE = 256
     QUICK_BITS = 1 << 20  # with operands and bound below this, the work is over at once
 
 cdef Family *rationals = family_of(Rational(0))
-cdef list wide_dtypes = [None] * (2 * WIDEST_DTYPE + 2)
+cdef list wide_dtypes = [None] * (2 * WIDEST + 2)
 cdef object dtypes = None  # their module, or False if this NumPy is too old for them
 
 
@@ -45,20 +46,20 @@ cdef object dtype_module():
     global dtypes
     if dtypes is None:
         load_numpy()
-        try:
-            from _mparith.arrays import wide as module
-        except ImportError:
-            module = False
-        dtypes = module
+        if np.lib.NumpyVersion(np.__version__) < "2.2.0":
+            dtypes = False
+        else:
+            import_module("_mparith.arrays.products")  # which gives them their `@`
+            dtypes = import_module("_mparith.arrays.wide")
     return dtypes
 
 
 cdef object wide_dtype(Py_ssize_t width, bint is_signed):
     # Or None, if there is none.
-    if width > WIDEST_DTYPE:
+    if width > WIDEST:
         return None
     if wide_dtypes[2 * width + is_signed] is None and dtype_module():
-        wide_dtypes[2 * width + is_signed] = dtypes.wide(64 * width, is_signed)
+        wide_dtypes[2 * width + is_signed] = dtypes.wide_dtype(64 * width, is_signed)
     return wide_dtypes[2 * width + is_signed]
 
 
@@ -94,7 +95,7 @@ cdef class Form:
             return None
         if self.modulus is None:
             return wide_dtype(width, is_signed)
-        return dtypes.residues(self.modulus) if width <= WIDEST_DTYPE and dtype_module() else None
+        return dtypes.residues_dtype(self.modulus) if width <= WIDEST and dtype_module() else None
 
     cdef Table blank(self, tuple shape, Py_ssize_t rows, Py_ssize_t columns, int64_t bits,
                      bint is_signed=True):
@@ -103,7 +104,7 @@ cdef class Form:
         if self.modulus is not None:
             width, is_signed = residue_width(self.modulus), False
         elif self.as_array:
-            width = max(width, NARROWEST_DTYPE)
+            width = max(width, NARROWEST)
         dtype = self.own_dtype(width, is_signed) if shape else None
         if dtype is None:
             return new_table(rows, columns, width, is_signed)
@@ -120,11 +121,11 @@ cdef class Form:
         cdef Call call
         if not self.as_array or not shape or table.outliers:
             return self.of_values(table.values(), shape, not table.outliers)
-        if is_signed and (width != NARROWEST_DTYPE or not is_within_limit(grid.bits)):
+        if is_signed and (width != NARROWEST or not is_within_limit(grid.bits)):
             table.measured()
             require_bits(grid.bits)
-            is_signed = grid.is_signed or grid.bits % 64 or grid.bits < 64 * NARROWEST_DTYPE
-            width = max(signed_width(grid.bits - 1 + is_signed), NARROWEST_DTYPE)
+            is_signed = grid.is_signed or grid.bits % 64 or grid.bits < 64 * NARROWEST
+            width = max(signed_width(grid.bits - 1 + is_signed), NARROWEST)
         if not (in_array and width == grid.width and is_signed == (self.modulus is None)):
             if self.own_dtype(width, is_signed) is None:
                 return self.of_values(table.values(), shape, True)
@@ -141,7 +142,7 @@ cdef class Form:
             within_limit(values[i])
             most = 0 if self.rational else max(most, bits_in(values[i]))
         if (shape and not as_objects
-                and self.own_dtype(max(signed_width(most - 1), NARROWEST_DTYPE), True) is not None):
+                and self.own_dtype(max(signed_width(most - 1), NARROWEST), True) is not None):
             return self.of_table(packed(values, 1, len(values), True), shape)
         if self.modulus is not None:
             make = Modulus(self.modulus)

@@ -2,7 +2,6 @@
 
 import math
 
-import flint
 import pytest
 
 from mparith import config
@@ -16,6 +15,7 @@ from tests.linalg.matrices import (
     coprime,
     exact,
     filled,
+    flint,
     forced,
     hadamard,
     hilbert,

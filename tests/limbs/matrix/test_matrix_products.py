@@ -2,7 +2,6 @@
 
 import random
 
-import flint
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,6 +12,7 @@ from tests.linalg.matrices import (
     CONVOLUTIONS,
     PRODUCTS,
     filled,
+    flint,
     forced,
     plain,
     times,

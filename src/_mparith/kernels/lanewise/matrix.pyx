@@ -7,11 +7,13 @@ from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport limb
-from _mparith.kernels.gathers cimport gather_words, scatter_words, shift_signed, words_of
+from _mparith.kernels.gathers cimport (
+    gather_words, load_singles, scatter_words, shift_signed, words_of,
+)
 from _mparith.kernels.lanes cimport LANES, load_words, splat_word, store_words, vword
 from _mparith.kernels.matrix_table cimport (
-    ADD_REALS, ADD_WORDS, REPLACE_REALS, REPLACE_WORDS, SUBTRACT_REALS, Gemm, Grid, MatrixKernels,
-    Merge, Modulo, Planes,
+    ADD_REALS, ADD_WORDS, DEPTH, REPLACE_REALS, REPLACE_WORDS, STRIP_VECTORS, SUBTRACT_REALS, Gemm,
+    Grid, MatrixKernels, Merge, Modulo, Planes,
 )
 from _mparith.kernels.reals cimport (
     FloatMode, bits_of, enter_standard_mode, leave_standard_mode, mul_add_real, real_of, splat_real,
@@ -158,6 +160,41 @@ cdef void gemm(const Gemm *job) noexcept nogil:
             part.b += part.k * part.b_step
             if part.merge == REPLACE_REALS or part.merge == REPLACE_WORDS:
                 part.merge = ADD_REALS if part.merge == REPLACE_REALS else ADD_WORDS
+    leave_standard_mode(mode)
+
+
+cdef inline const float *add_strip_row(vreal *sums, double x, const float *row) noexcept nogil:
+    cdef int j
+    for j in range(STRIP_VECTORS):
+        sums[j] = mul_add_real(splat_real(x), load_singles(row + j * LANES), sums[j])
+    return row + STRIP_VECTORS * LANES
+
+
+cdef void times_strips(double *c, const double *x, Py_ssize_t k, const float *strips,
+                       Py_ssize_t count, const Modulo *modulo) noexcept nogil:
+    cdef FloatMode mode = enter_standard_mode()
+    cdef vreal even[STRIP_VECTORS]
+    cdef vreal odd[STRIP_VECTORS]
+    cdef Py_ssize_t i, stop
+    cdef int j
+    for _ in range(count):
+        i = 0
+        for j in range(STRIP_VECTORS):
+            even[j] = splat_real(0)
+        while i < k:
+            stop = min(i + DEPTH, k)
+            for j in range(STRIP_VECTORS):
+                odd[j] = splat_real(0)
+            while i + 1 < stop:
+                strips = add_strip_row(odd, x[i + 1], add_strip_row(even, x[i], strips))
+                i += 2
+            if i < stop:
+                strips, i = add_strip_row(even, x[i], strips), stop
+            for j in range(STRIP_VECTORS):
+                even[j] = reduce(even[j] + odd[j], spread(modulo)) if modulo else even[j] + odd[j]
+        for j in range(STRIP_VECTORS):
+            store(c, even[j] if modulo else load(c) - even[j])
+            c += <int>LANES
     leave_standard_mode(mode)
 
 
@@ -420,7 +457,7 @@ cdef void store_parts(const Grid *grid, Py_ssize_t first, const double *parts, P
 
 
 cdef MatrixKernels matrix_kernels = MatrixKernels(
-    LANES, gemm, split, join, scale, powers, sum_fractions, divide_out, copy_points,
+    LANES, gemm, times_strips, split, join, scale, powers, sum_fractions, divide_out, copy_points,
     multiply_points, load_parts, store_parts,
 )
 matrix_table = PyCapsule_New(&matrix_kernels, NULL, NULL)

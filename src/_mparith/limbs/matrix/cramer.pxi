@@ -15,14 +15,14 @@ cdef struct Images:
 
 
 cdef double elimination_cycles(double n, double columns) noexcept nogil:
-    return n * (550 + 5 * n + n * (n / 3 + columns) * 1.3 * term_cycles) + (200 * n if columns else 0)
+    return n * (380 + 5 * n + n * (n / 3 + columns) * 1.3 * term_cycles) + (200 * n if columns else 0)
 
 
 cdef double cramer_cycles(const Entries *a, const Entries *b) noexcept nogil:
     cdef double n = a.grid.rows, columns = whole_vectors(b.grid.columns)
     cdef double residues = (n * residue_cycles(a.grid.bits, 12)
                             + columns * residue_cycles(b.grid.bits, 12)) * n / 12
-    return (elimination_cycles(n, columns) + 1500 + residues
+    return (elimination_cycles(n, columns) + 1000 + residues
             + 2 * (outlier_limbs(a) + outlier_limbs(b)))
 
 

@@ -1,4 +1,5 @@
 """Choose a method for a matrix product, and halve a product that would take too much scratch."""
+from _mparith.limbs cimport add_n
 
 
 cdef enum:
@@ -44,17 +45,19 @@ cdef Status multiply_in_two_sums(Context *context, const Grid *c, const Grid *a,
                                  double budget) noexcept nogil:
     cdef Mark mark = context.scratch
     cdef Py_ssize_t i, j, half = a.columns // 2, rest = a.columns - half
-    cdef Grid other, left = subgrid(a, 0, a.rows, 0, half), top = subgrid(b, 0, half, 0, b.columns)
-    cdef Grid right = subgrid(a, 0, a.rows, half, rest), bottom = subgrid(b, half, rest, 0, b.columns)
-    if (multiply_within(context, c, &left, &top, budget)
-            or take_grid(context, &other, c.rows, c.columns, c.width, True)
-            or multiply_within(context, &other, &right, &bottom, budget)):
-        return FAILED
+    cdef Grid sums[2]  # c takes no partial sum, which a signal could leave in it
+    cdef Grid left, right
+    for i in range(2):
+        left = subgrid(a, 0, a.rows, i * half, rest if i else half)
+        right = subgrid(b, i * half, left.columns, 0, b.columns)
+        if (take_grid(context, &sums[i], c.rows, c.columns, c.width, True)
+                or multiply_within(context, &sums[i], &left, &right, budget)):
+            return FAILED
     for i in range(c.rows):
         for j in range(c.columns):
             if charge(context, 10 + c.width):
                 return FAILED
-            add(entry_at(c, i, j), entry_at(c, i, j), c.width, entry_at(&other, i, j), c.width)
+            add_n(entry_at(c, i, j), entry_at(&sums[0], i, j), entry_at(&sums[1], i, j), c.width)
     release(context, mark)
     return OK
 

@@ -6,8 +6,10 @@ cdef struct Lifting:
     Modulo modulo
     Py_ssize_t n
     Py_ssize_t columns  # of B
-    Planes inverse  # of A, modulo p
-    Planes digits  # of A
+    # Modulo p, the inverse of A; and the digits of A. For one column they are strips of floats,
+    # with the planes side by side.
+    Planes inverse
+    Planes digits
     Planes residual  # what is left of B, over the power of p so far
     Planes reduced  # and that modulo p
     Basis powers

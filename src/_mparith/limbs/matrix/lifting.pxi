@@ -1,49 +1,114 @@
 """With C the inverse of A modulo p, the next digit is x = C R, and R becomes (R - A x) / p.
 
 A and R are planes of digits, narrow enough that the n terms of A x add up to less than 2**52.5. R
-stays below 2**30 in each plane, and with n taken as 8 or more, long division adds less than 2**50.5.
+stays below 2**30 in each plane, and long division adds less than 2**48.
 
 J. Dixon, "Exact Solution of Linear Equations Using P-Adic Expansions", Numer. Math. 40, 1982.
 """
+from _mparith.kernels.matrix_table cimport STRIP_VECTORS
 from _mparith.limbs cimport (
     Matrix, Pair, distance, hand_over_scratch, open_matrix, reduce_to_floor, use_exact_blocks,
 )
 
 
 cdef enum:
-    STREAMED_ROWS = 16  # of a plane too large for the cache, in one pass over a row of the result
+    WIDEST_SINGLE = 25  # the bits of a digit that a float holds
+
+cdef struct StripJob:
+    double *c
+    const double *x
+    Py_ssize_t k
+    const float *strips
+    const Modulo *modulo
 
 
 cdef inline int lifting_bits(Py_ssize_t n) noexcept nogil:
-    return 31 - ceiling_log(max(n, 8))
+    return min(31 - ceiling_log(n), WIDEST_SINGLE)
 
 
 cdef double lifting_cycles(const Grid *a, const Grid *b) noexcept nogil:
     cdef double n = whole_vectors(a.rows), digits = digit_count(a.bits, lifting_bits(a.rows))
     cdef double planes = digit_count(max(a.bits, b.bits), lifting_bits(a.rows))
-    return (a.rows * n * (digits + 1) * (b.columns + 1.5) * term_cycles + 100 * digits
-            + b.columns * (n * (2 * planes + 40) + 200))
+    cdef double passes = b.columns + (1.5 if b.columns > 1 else 0.7)
+    return (a.rows * n * (digits + 1) * passes * term_cycles + 100 * digits * (b.columns > 1)
+            + b.columns * (n * (1.5 * planes + 4) + 200))
 
 
-cdef Status invert_transposed(Context *context, const Lifting *lifting,
-                              const Grid *transposed) noexcept nogil:
+cdef inline Py_ssize_t strips_across(const Planes *planes, Py_ssize_t n) noexcept nogil:
+    return (planes.count * whole_vectors(n) - 1) // (STRIP_VECTORS * lanes) + 1
+
+
+cdef Status take_factor(Context *context, Planes *factor, Py_ssize_t count,
+                        const Lifting *lifting) noexcept nogil:
+    cdef Py_ssize_t n = lifting.n
+    if lifting.columns > 1:
+        return take_planes(context, factor, count, n, n, lifting_bits(n))
+    factor.count, factor.bits = count, lifting_bits(n)
+    cdef Py_ssize_t size = strips_across(factor, n) * n * STRIP_VECTORS * lanes // 2
+    factor.data = take_reals(context, size)
+    return polled_clear(context, <limb *>factor.data, size) if factor.data else FAILED
+
+
+cdef Status set_factor_row(Context *context, const Lifting *lifting, const Planes *factor,
+                           Py_ssize_t row, const double *source) noexcept nogil:
+    # From that row of each plane, side by side.
+    cdef Py_ssize_t d, j, n = lifting.n, step = whole_vectors(n), across = STRIP_VECTORS * lanes
+    cdef Py_ssize_t left = factor.count * step
+    cdef float *target = <float *>factor.data + row * across
+    for d in range(factor.count if lifting.columns > 1 else 0):
+        copy(<limb *>plane_at(factor, d) + row * factor.row_step, <limb *>source + d * step, step)
+    while lifting.columns == 1 and left > 0:
+        for j in range(min(left, across)):
+            target[j] = source[j]
+        target, source, left = target + n * across, source + across, left - across
+    return charge(context, factor.count * step)
+
+
+cdef Status set_inverse(Context *context, const Lifting *lifting, const Grid *a) noexcept nogil:
     cdef Mark mark = context.scratch
     cdef Py_ssize_t i, n = lifting.n
     cdef limb p = prime_at(&lifting.modulo, 0)
     cdef Echelon e
     choose_prime(&e, &p)
     if (open_echelon(context, &e, n, n, n, True) or take_work(context, &e)
-            or load_residues(context, &e, 0, transposed)):
+            or load_residues(context, &e, 0, a)):
         return FAILED
     for i in range(n):
         (<double *>entry_at(&e.work, i, e.b_column + i))[0] = 1
     if eliminate(context, &e) or back_substitute(context, &e, e.b_column):
         return FAILED
     for i in range(n):
-        copy(<limb *>planes_from(&lifting.inverse, i, 0).data, entry_at(&e.work, i, e.b_column),
-             whole_vectors(n))
+        if set_factor_row(context, lifting, &lifting.inverse, i,
+                          <double *>entry_at(&e.work, i, e.b_column)):
+            return FAILED
     release(context, mark)
     return OK
+
+
+cdef Status set_digits(Context *context, const Lifting *lifting, const Grid *a) noexcept nogil:
+    cdef Mark mark = context.scratch
+    cdef Py_ssize_t i, step = whole_vectors(lifting.n), count = lifting.digits.count
+    cdef double *room = take_reals(context, count * step)
+    cdef Planes digits = Planes(room, 0, step, count, lifting.digits.bits)
+    cdef Grid row
+    if not room:
+        return FAILED
+    for i in range(lifting.n):
+        row = subgrid(a, i, 1, 0, lifting.n)
+        if (split_grid(context, &digits, &row, True)
+                or set_factor_row(context, lifting, &lifting.digits, i, room)):
+            return FAILED
+    release(context, mark)
+    return OK
+
+
+cdef Status take_residual(Context *context, Lifting *lifting, Py_ssize_t count) noexcept nogil:
+    # A row has its planes side by side, and room for the last strip to run over.
+    cdef Py_ssize_t step = whole_vectors(lifting.n)
+    cdef Py_ssize_t row_step = padded_step(count * step + STRIP_VECTORS * lanes)
+    cdef double *room = take_reals(context, lifting.columns * row_step)
+    lifting.residual = Planes(room, row_step, step, count, lifting.digits.bits)
+    return polled_clear(context, <limb *>room, lifting.columns * row_step) if room else FAILED
 
 
 cdef Status advance_residuals(Context *context, const Lifting *lifting, bint divide) noexcept nogil:
@@ -65,13 +130,11 @@ cdef Status open_lifting(Context *context, Context *keeper, Lifting *lifting, co
     cdef int bits = lifting_bits(n)
     use_exact_blocks(context)
     lifting.modulo, lifting.n, lifting.columns = listed_primes[prime], n, b.columns
-    if (take_planes(context, &lifting.inverse, 1, n, n, 0)
-            or invert_transposed(context, lifting, &left)
-            or take_planes(context, &lifting.digits, digit_count(a.bits, bits), n, n, bits)
-            or take_planes(context, &lifting.residual, digit_count(max(a.bits, b.bits), bits),
-                           b.columns, n, bits)
+    if (take_factor(context, &lifting.inverse, 1, lifting) or set_inverse(context, lifting, &left)
+            or take_factor(context, &lifting.digits, digit_count(a.bits, bits), lifting)
+            or set_digits(context, lifting, &left)
+            or take_residual(context, lifting, digit_count(max(a.bits, b.bits), bits))
             or take_planes(context, &lifting.reduced, 1, b.columns, n, 0)
-            or split_grid(context, &lifting.digits, &left, True)
             or split_grid(context, &lifting.residual, &right, True)
             or advance_residuals(context, lifting, False)
             or take_grid(context, &powers, 1, most, width, False)):
@@ -86,26 +149,46 @@ cdef Status open_lifting(Context *context, Context *keeper, Lifting *lifting, co
     return OK
 
 
-cdef Status lift(Context *context, Lifting *lifting, const Grid *z, Py_ssize_t steps) noexcept nogil:
-    cdef Py_ssize_t step, d, n = lifting.n, rows = lifting.columns, row_step = padded_step(n)
-    cdef Planes found
-    if take_planes(context, &found, steps, rows, n, 0):
-        return FAILED
-    cdef Gemm digit = Gemm(REPLACE_REALS, NULL, row_step, lifting.reduced.data, row_step, 1,
-                           lifting.inverse.data, row_step, rows, n, n, DEPTH, &lifting.modulo, 0)
-    cdef Gemm update = Gemm(SUBTRACT_REALS, NULL, row_step, NULL, row_step, 1, NULL, row_step, rows,
-                            n, n, DEPTH, NULL, 0)
-    if rows == 1 and n > 8 * STREAMED_ROWS:
-        digit.depth = update.depth = STREAMED_ROWS
-    for step in range(steps):
-        update.a = digit.c = plane_at(&found, step)
-        if multiply_planes(context, &digit):
-            return FAILED
-        for d in range(lifting.digits.count):
-            update.c, update.b = plane_at(&lifting.residual, d), plane_at(&lifting.digits, d)
-            if multiply_planes(context, &update):
+cdef void multiply_strip(void *opaque, Py_ssize_t index, int worker) noexcept nogil:
+    cdef const StripJob *job = <StripJob *>opaque
+    cdef Py_ssize_t first = index * STRIP_VECTORS * lanes
+    matrix_kernels.times_strips(job.c + first, job.x, job.k, job.strips + first * job.k, 1, job.modulo)
+
+
+cdef Status multiply_factor(Context *context, const Lifting *lifting, const Planes *c,
+                            const Planes *x, const Planes *factor,
+                            const Modulo *modulo) noexcept nogil:
+    # With a modulo, c = x times the factor; else that is subtracted, from each plane of c.
+    cdef Py_ssize_t d, n = lifting.n, strips = strips_across(factor, n)
+    cdef Gemm product = Gemm(REPLACE_REALS, NULL, c.row_step, x.data, x.row_step, 1, NULL, 0,
+                             lifting.columns, n, n, DEPTH, modulo, 0)
+    if lifting.columns > 1:
+        product.merge, product.b_step = REPLACE_REALS if modulo else SUBTRACT_REALS, factor.row_step
+        for d in range(factor.count):
+            product.c, product.b = plane_at(c, d), plane_at(factor, d)
+            if multiply_planes(context, &product):
                 return FAILED
-        if advance_residuals(context, lifting, True):
+        return OK
+    cdef StripJob job = StripJob(c.data, x.data, n, <const float *>factor.data, modulo)
+    cdef int workers = workers_for(context, 8 * n * strips)
+    if workers == 1 and n * strips < MOST_BLOCK_CYCLES:
+        matrix_kernels.times_strips(job.c, job.x, n, job.strips, strips, modulo)
+        return OK
+    return run_tasks(context, multiply_strip, &job, strips, 8 * n, workers) if workers else FAILED
+
+
+cdef Status lift(Context *context, Lifting *lifting, const Grid *z, Py_ssize_t steps) noexcept nogil:
+    cdef Py_ssize_t step, room = (STRIP_VECTORS - 1) * lanes if lifting.columns == 1 else 0
+    cdef Planes found, digit
+    if take_planes(context, &found, steps, lifting.columns, lifting.n + room, 0):
+        return FAILED
+    digit = found
+    for step in range(steps):
+        digit.data = plane_at(&found, step)
+        if (multiply_factor(context, lifting, &digit, &lifting.reduced, &lifting.inverse,
+                            &lifting.modulo)
+                or multiply_factor(context, lifting, &lifting.residual, &digit, &lifting.digits, NULL)
+                or advance_residuals(context, lifting, True)):
             return FAILED
     return combine_planes(context, z, &found, &lifting.powers, NULL)
 

@@ -2,7 +2,7 @@
 from _mparith.bits.reciprocal cimport divide_2_by_1, reciprocal_1
 from _mparith.bits.word cimport funnel_left, leading_zeros, mul64
 from _mparith.limbs cimport (
-    add_n, bit_length, copy, copy_padded, divide_by, is_power_of_two, make_divisor,
+    bit_length, copy, copy_padded, divide_by, is_power_of_two, make_divisor,
 )
 
 
