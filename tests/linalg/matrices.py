@@ -14,6 +14,7 @@ flint = pytest.importorskip("flint")
 
 PRIMES = primes_in_use()
 PRODUCTS = ["classical", "by_digits", "by_primes", "by_spectra"]
+RESIDUE_PRODUCTS = [*PRODUCTS, "by_words"]
 SOLVERS = ["bareiss", "cramer", "lifting"]
 CONVOLUTIONS = ["packed_convolution", "fft_convolution", "ntt_convolution"]
 NARROW = {"double_panel": 1, "word_panel": 2, "long_panel": 1, "group": 5, "free_scratch": 0}
@@ -30,7 +31,7 @@ def tuned(**settings):
 
 def forced(method, **settings):
     """Take this method wherever it works, however small the operands."""
-    family = next(family for family in (PRODUCTS, SOLVERS, CONVOLUTIONS) if method in family)
+    family = next(family for family in (RESIDUE_PRODUCTS, SOLVERS, CONVOLUTIONS) if method in family)
     return tuned(**dict.fromkeys(family, 1e9) | {method: 0} | settings)
 
 

@@ -1,6 +1,5 @@
 """mparith.linalg on nested lists: known answers, the forms of results, and bad input."""
 
-import copy
 import itertools
 import tracemalloc
 from decimal import Decimal
@@ -107,11 +106,11 @@ def test_one_huge_entry_does_not_widen_the_rest():
 
 def test_inputs_are_left_alone():
     for a in hilbert(2), [[Modulus(7)(3), 9], [2**70, 5]], [[1, 2], [3, 4]]:
-        before = copy.deepcopy(a)
+        before = repr(a)
         for function in OF_MATRICES:
             function(a)
         convolve(*a)
-        assert repr(a) == repr(before)
+        assert repr(a) == before
 
 
 @pytest.mark.parametrize("function", OF_MATRICES)

@@ -64,7 +64,7 @@ def test_results_take_the_narrowest_dtype():
 def test_object_arrays_and_a_few_huge_entries():
     a = np.array(uniform(6, 6, 9), object)
     assert matmul(a, a).dtype == wide(128)
-    for entry, dtype in (2**3000, wide(3072)), (2**20_000, object):
+    for entry, dtype in (2**3000, wide(3008)), (2**20_000, object):
         a[1, 2] = entry
         product = matmul(a, np.eye(6, dtype=int))
         assert product.dtype == dtype and plain(product) == plain(a)

@@ -1,6 +1,29 @@
 /* Moves between vectors and the entries of a matrix. gathers.pxd gives the contracts. */
 #pragma once
+#include "digit_products.h"
 #include "reals.h"
+
+#if LANES == 8
+#define EVERY_OTHER PICK(0, 2, 4, 6, 9, 11, 13, 15)
+#define FIRST_PAIRS PICK(0, 8, 1, 9, 2, 10, 3, 11)
+#define LAST_PAIRS PICK(4, 12, 5, 13, 6, 14, 7, 15)
+#define PRODUCT32(x, y) _mm512_mul_epu32((__m512i)x, (__m512i)y)
+#elif LANES == 4
+#define EVERY_OTHER PICK(0, 2, 5, 7)
+#define FIRST_PAIRS PICK(0, 4, 1, 5)
+#define LAST_PAIRS PICK(2, 6, 3, 7)
+#else
+#define EVERY_OTHER PICK(0, 3)
+#define FIRST_PAIRS PICK(0, 2)
+#define LAST_PAIRS PICK(1, 3)
+#endif
+
+LANE_OP vword multiply_halves(vword x, vword y) { return (vword)PRODUCT32(x, y); }
+
+LANE_OP void store_pairs(uint64_t *to, vword a, vword b) {
+    store_words(to, FIRST_PAIRS);
+    store_words(to + LANES, LAST_PAIRS);
+}
 
 LANE_OP vword gather_words(const uint64_t *from, int64_t step, int64_t count) {
 #define AT(i) from[(i) * step]
@@ -13,6 +36,10 @@ LANE_OP vword gather_words(const uint64_t *from, int64_t step, int64_t count) {
 #define EACH(f) {f(0), f(1)}
 #endif
     if (count < LANES) return (vword)EACH(NEAR);
+    if (step == 2) {
+        vword a = load_words(from), b = load_words(from + LANES - 1);
+        return EVERY_OTHER;
+    }
     return step == 1 ? load_words(from) : (vword)EACH(AT);
 #undef AT
 #undef NEAR

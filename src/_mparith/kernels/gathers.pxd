@@ -11,7 +11,9 @@ cdef extern from "gathers.h" nogil:
     vword gather_words(const uint64_t *source, int64_t step, int64_t count)
     void scatter_words(uint64_t *target, int64_t step, int64_t count, vword words)
 
+    void store_pairs(uint64_t *target, vword first, vword second)  # a lane of each in turn
     vreal load_singles(const float *source)
 
+    vword multiply_halves(vword x, vword y)  # their low 32 bits
     vword shift_signed(vword x, int count)  # to the right
     vword words_of(vreal x)  # in two's complement. Needs integers of at most 2**53.

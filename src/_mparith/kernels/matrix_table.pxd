@@ -75,7 +75,7 @@ cdef struct MatrixKernels:
     # of STRIP_VECTORS vectors. With a modulo, c = x[:k] * strips, reduced; else that is subtracted.
     void (*times_strips)(double *c, const double *x, Py_ssize_t k, const float *strips,
                          Py_ssize_t count, const Modulo *modulo) noexcept nogil
-    # Write the digits of x, to the first `room` >= x.columns places in each row.
+    # Write the digits of x, to the first `room` places in each row: x.columns, or whole vectors.
     # Needs digits of at most 51 bits, and more than x.bits in all.
     void (*split)(const Planes *digits, Py_ssize_t room, const Grid *x) noexcept nogil
     # z = the total of the sums, modulo B**z.width. Needs them to be at most 2**62.
@@ -94,6 +94,16 @@ cdef struct MatrixKernels:
     # must be at most 2**53; it is left below 2**30. Without `divide`, only find the residues.
     void (*divide_out)(double *residues, const Planes *x, Py_ssize_t n, const Modulo *modulo,
                        bint divide) noexcept nogil
+
+    # Merge a * b into c modulo the word m > 1, where merges are as for reals, and c holds least
+    # residues. Needs entries of a and b from 0 to below 2**(the bits of m - 1), k >= 1, and rows of b
+    # and c of at least `lanes` words side by side. If k is 1, c may be b.
+    void (*multiply_words)(Merge merge, const Grid *c, const Grid *a, const Grid *b,
+                           limb m) noexcept nogil
+    # For entries side by side, of one or two limbs, take in all but the last few of n, and return
+    # how many that is. found[j] gains the bits of limb j that differ from a sign, and found[2] signs.
+    Py_ssize_t (*scan_entries)(limb *found, const limb *x, Py_ssize_t n, int width,
+                               bint is_signed) noexcept nogil
 
     # The rest work on the *points* of fft_table.pxd, a pair of vectors at a time.
 

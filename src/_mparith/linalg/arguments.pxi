@@ -10,6 +10,8 @@ from _mparith.python.ndarray cimport (
 )
 from _mparith.rational cimport bottom_of, top_of
 
+import numbers
+
 from _mparith.ntheory import Modulus, Residue, lcm
 from _mparith.rational import Rational
 
@@ -18,16 +20,37 @@ cdef enum:
     MOST_AXES = 64
 
 # Set when the first array is met.
-cdef object np = None, ndarray = None, int64 = None, uint64 = None
+cdef object np = None, empty = None, ndarray = None, int64 = None, uint64 = None
 
 
 cdef int load_numpy() except -1:
-    global np, ndarray, int64, uint64
+    global np, empty, ndarray, int64, uint64
     if ndarray is None:
         import numpy
         np, int64, uint64 = numpy, numpy.dtype("int64"), numpy.dtype("uint64")
-        ndarray = numpy.ndarray
+        empty, ndarray = numpy.empty, numpy.ndarray
     return 0
+
+
+cdef inline const Format *format_in_array(object x) noexcept:
+    return format_of(<PyObject *>PyArray_DESCR(<ArrayObject *>x))
+
+
+cdef inline bint view_as_row(Grid *row, object x) noexcept:
+    # Whether the array's entries are limbs side by side.
+    cdef ArrayObject *array = <ArrayObject *>x
+    cdef const Format *format = format_in_array(x)
+    cdef bint is_signed = format.is_signed if format else PyArray_DESCR(array) == <void *>int64
+    cdef Py_ssize_t axis, count = 1
+    for axis in range(PyArray_NDIM(array)):
+        count *= PyArray_DIM(array, axis)
+    row[0] = dense_grid(<limb *>PyArray_DATA(array), 1, count, format.n if format else 1, is_signed)
+    return ((format or is_signed or PyArray_DESCR(array) == <void *>uint64)
+            and PyArray_CHKFLAGS(array, NPY_ARRAY_CARRAY_RO))
+
+
+cdef inline void fold_row(Grid *x, Py_ssize_t rows, Py_ssize_t columns) noexcept:
+    x.rows, x.columns, x.row_step = rows, columns, columns * x.width
 
 
 cdef inline bint is_sequence(object x) except -1:
@@ -59,6 +82,7 @@ cdef class Argument:
     cdef bint from_array
     cdef bint rational
     cdef object modulus  # None unless it has residues
+    cdef object residue_dtype  # if they are those of an array
     # One of these has its entries. Residues are their least ones.
     cdef list values
     cdef Table table
@@ -70,26 +94,25 @@ cdef class Argument:
                 raise ValueError(f"{self.name} has masked entries")
             x = np.asarray(x)
         self.from_array, self.shape = True, x.shape
-        cdef void *dtype = PyArray_DESCR(<ArrayObject *>x)
-        cdef const Format *format = format_of(<PyObject *>dtype)
-        if not format and dtype != <void *>int64 and dtype != <void *>uint64:
+        cdef Grid grid
+        if not view_as_row(&grid, x):
             if x.dtype.kind == "O":
                 self.values = x.ravel().tolist()
                 return self.read_values()
-            if x.dtype.kind not in "iub":
+            if x.dtype.kind in "iub":
+                x = x.astype(uint64 if x.dtype.kind == "u" else int64, order="C")
+            elif format_in_array(x):
+                x = x.copy()
+            else:
                 raise TypeError(f"{self.name} has dtype {x.dtype}, but needs exact entries: "
                                 "integers, rationals or residues")
-            x = x.astype(uint64 if x.dtype.kind == "u" else int64, order="C")
-        elif not PyArray_CHKFLAGS(<ArrayObject *>x, NPY_ARRAY_CARRAY_RO):
-            x = x.copy()
-        cdef bint is_signed = format.is_signed if format else x.dtype.kind == "i"
-        cdef Py_ssize_t axis, count = 1
-        for axis in range(PyArray_NDIM(<ArrayObject *>x)):
-            count *= PyArray_DIM(<ArrayObject *>x, axis)
+            if not view_as_row(&grid, x):
+                raise SystemError("NumPy made a copy in a form that was not asked for")
+        cdef const Format *format = format_in_array(x)
         if format and format.residues:
             self.modulus = from_view(integer_kind, format.residues.m)
-        self.table = table_on(dense_grid(<limb *>PyArray_DATA(<ArrayObject *>x), 1, count,
-                                         format.n if format else 1, is_signed), x).measured()
+            self.residue_dtype = <object>PyArray_DESCR(<ArrayObject *>x)
+        self.table = table_on(grid, x).measured()
         return 0
 
     cdef int read_sequences(self, object x) except -1:
@@ -139,9 +162,9 @@ cdef class Argument:
         if type(x) is Residue:
             self.modulus = joint_modulus(self.modulus, x.modulus)
             return x.value
-        if isinstance(x, Rational) or is_instance(x, "fractions", "Fraction"):
+        if type(x) is Rational:
             self.rational = True
-            return x if type(x) is Rational else Rational(x)
+            return x
         if is_sequence(x):
             raise ValueError(f"{self.name} is ragged: it has the shape {self.shape}, "
                              f"but one entry has length {len(x)}")
@@ -149,8 +172,8 @@ cdef class Argument:
             return as_integer(x)
         if is_instance(x, "numpy", "bool_"):
             return int(x)
-        if is_instance(x, "numbers", "Rational"):
-            return self.read_value(Rational(x))
+        if isinstance(x, numbers.Rational):
+            return self.read_value(Rational(x.numerator, x.denominator))
         raise TypeError(f"{self.name} has an entry of type {type(x).__name__}, but needs exact ones: "
                         "integers, rationals or residues")
 
@@ -184,8 +207,7 @@ cdef class Argument:
         # Needs the denominators cleared. With a modulus, there are no outliers.
         cdef Py_ssize_t i
         if self.table is not None:
-            self.table.grid.rows, self.table.grid.columns = rows, columns
-            self.table.grid.row_step = columns * self.table.grid.width
+            fold_row(self.table.grid, rows, columns)
             return self.table
         if modulus is not None:
             for i in range(len(self.values)):

@@ -1,10 +1,14 @@
 """matmul, matrix_power and convolve."""
-from _mparith.integer cimport check_limit
+from _mparith.integer cimport check_limit, may_exceed_limit
 from _mparith.limbs cimport FAILED, Context, Status
 from _mparith.limbs.matrix cimport (
     Scalars, convolution_bits, convolve_rows, multiply_grids, multiply_residues, open_scalars,
     product_bits, subgrid,
 )
+
+
+cdef enum:
+    SMALL_ORDER = 32
 
 
 @cython.final
@@ -132,6 +136,31 @@ cdef Table table_product(Form form, Table a, Table b):
     return product(form, (), single_pair(a.grid.rows, a.grid.columns, b.grid.columns), a, b)
 
 
+cdef bint view_as_small_matrix(Grid *matrix, object x) noexcept:
+    cdef ArrayObject *array = <ArrayObject *>x
+    if type(x) is not ndarray or PyArray_NDIM(array) != 2 or not view_as_row(matrix, x):
+        return False
+    fold_row(matrix, PyArray_DIM(array, 0), PyArray_DIM(array, 1))
+    return (max(matrix.rows, matrix.columns) <= SMALL_ORDER and matrix.width <= NARROWEST
+            and not (format_in_array(x) and format_in_array(x).residues))
+
+
+cdef object small_product(object a, object b):
+    # Or None. The general way would take as long as the arithmetic does.
+    cdef Grid x, y, z
+    cdef Call call
+    if not (view_as_small_matrix(&x, a) and view_as_small_matrix(&y, b) and x.columns == y.rows):
+        return None
+    end(&call, measure_grid(begin(&call), &x) or measure_grid(&call.context, &y))
+    dtype = wide_dtype(NARROWEST, True)
+    if dtype is None or product_bits(&x, &y) >= 64 * NARROWEST or may_exceed_limit(NARROWEST):
+        return None
+    array = empty((x.rows, y.columns), dtype)
+    z = dense_grid(<limb *>PyArray_DATA(<ArrayObject *>array), x.rows, y.columns, NARROWEST, True)
+    end(&call, multiply_grids(begin(&call), &z, &x, &y))
+    return array
+
+
 def matmul(a: object, b: object, dtype: object = None) -> object:
     """Return the exact product of a and b, with the shapes and stacks of np.matmul.
 
@@ -140,6 +169,11 @@ def matmul(a: object, b: object, dtype: object = None) -> object:
     >>> matmul([[1, 2], [3, 4]], [2**64, 1])
     [Integer(18446744073709551618), Integer(55340232221128654852)]
     """
+    result = small_product(a, b) if dtype is None else None
+    return general_product(a, b, dtype) if result is None else result
+
+
+cdef object general_product(object a, object b, object dtype):
     cdef Argument x = argument(a, "a"), y = argument(b, "b")
     cdef Form form = form_for(x, y, dtype)
     x.require_axes(1, MOST_AXES, "a vector or a matrix")

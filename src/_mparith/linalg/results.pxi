@@ -88,6 +88,7 @@ cdef class Form:
     cdef bint rational
     cdef object modulus  # or None
     cdef object dtype  # or None
+    cdef object residue_dtype  # or None, until it is needed
 
     cdef object own_dtype(self, Py_ssize_t width, bint is_signed):
         # Or None, if the result is not an array of ours.
@@ -95,7 +96,9 @@ cdef class Form:
             return None
         if self.modulus is None:
             return wide_dtype(width, is_signed)
-        return dtypes.residues_dtype(self.modulus) if width <= WIDEST and dtype_module() else None
+        if self.residue_dtype is None and width <= WIDEST and dtype_module():
+            self.residue_dtype = dtypes.residues_dtype(self.modulus)
+        return self.residue_dtype
 
     cdef Table blank(self, tuple shape, Py_ssize_t rows, Py_ssize_t columns, int64_t bits,
                      bint is_signed=True):
@@ -108,7 +111,7 @@ cdef class Form:
         dtype = self.own_dtype(width, is_signed) if shape else None
         if dtype is None:
             return new_table(rows, columns, width, is_signed)
-        array = np.empty(shape, dtype)
+        array = empty(shape, dtype)
         return table_on(dense_grid(<limb *>PyArray_DATA(<ArrayObject *>array), rows, columns, width,
                                    is_signed), array)
 
@@ -162,6 +165,7 @@ cdef Form form_for(Argument a, Argument b, object dtype):
     cdef Form form = Form.__new__(Form)
     cdef const Format *format
     form.as_array, form.rational, form.modulus = a.from_array, a.rational, a.modulus
+    form.residue_dtype = a.residue_dtype
     if b is not None:
         form.as_array |= b.from_array
         form.rational |= b.rational

@@ -55,6 +55,17 @@ def test_a_step_of_lifting_is_exact():
         assert max(2 ** (bits - 1), reduced) <= 2**24  # which a float holds
 
 
+def test_sums_modulo_a_word_give_their_quotient():
+    for bits in range(1, 65):
+        count, halves = (2, 1) if bits <= 32 else (2, 2) if bits <= 54 else (3, 2)
+        w, h = -(-bits // count), 32 if count == 3 else -(-bits // halves)
+        most, m = 129 << w + h, 2 ** (bits - 1) + 1
+        dropped, weights = max(w + h + 8 - 52, 0), sum(2 ** (i * w) for i in range(count))
+        quotient = Fraction(most * weights, m)
+        assert most >> dropped < 2**52 and most < 2**64 and quotient < 2**43
+        assert Fraction(((1 << dropped) - 1) * weights, m) + 8 * U * quotient < Fraction(1, 64)
+
+
 def test_each_plan_of_digits_is_exact():
     for k, a_bits, b_bits in PLANS:
         plan = plan_for(50, k, 50, a_bits, b_bits)["digits"]

@@ -11,7 +11,7 @@ from tests.linalg.matrices import (
     CONVOLUTIONS,
     NARROW,
     PRIMES,
-    PRODUCTS,
+    RESIDUE_PRODUCTS,
     beside,
     by_rref,
     filled,
@@ -24,8 +24,9 @@ from tests.linalg.matrices import (
     tuned,
     uniform,
 )
+from tests.support import rounding
 
-FIELDS = [2, 3, 65521, PRIMES[0], 11_863_007, 2**31 - 1, 2**64 - 59, 2**64 + 13, 2**255 - 19]
+FIELDS = [2, 3, 65521, PRIMES[0], 11_863_021, 2**31 - 1, 2**53 - 111, 2**64 - 59, 2**64 + 13, 2**255 - 19]
 RINGS = [4, 6, 2**16, 30030, 10**18, 2**64, 6**50, 2**128, 3**200]
 
 
@@ -41,7 +42,7 @@ def in_flint(p, rows):
     return flint.fmpz_mod_mat(least(p, rows), flint.fmpz_mod_ctx(p))
 
 
-@pytest.mark.parametrize("method", PRODUCTS)
+@pytest.mark.parametrize("method", RESIDUE_PRODUCTS)
 def test_products(method):
     with forced(method):
         for m in [1, *FIELDS, *RINGS]:
@@ -49,6 +50,21 @@ def test_products(method):
             assert plain(matmul(modulo(m, a), b)) == least(m, times(a, b))
             top = modulo(m, filled(3, 3, -1))
             assert plain(matmul(top, top)) == filled(3, 3, 3 % m)
+
+
+@pytest.mark.parametrize("direction", [0, 1, 2])
+def test_products_modulo_words_of_each_length(direction):
+    source = random.Random(direction)
+    for bits in range(1 + direction, 65, 3):
+        for m in 2**bits - (bits == 64), 2 ** (bits - 1) + 1, source.randrange(2, 2**bits + 1):
+            k, n = source.choice([1, 3, 127, 128, 129, 257]), source.randint(8, 19)
+            # Products of one term land next to 0, m / 4, m / 2 and m, where signs are in doubt.
+            edges = [(m * i // 4 + d) % m for i in range(4) for d in (-1, 0, 1)]
+            a = [[m - 1] * k, [1] + [0] * (k - 1), [source.randrange(m) for _ in range(k)]]
+            b = [[m - 1, *source.choices(edges, k=n - 1)] for _ in range(k)]
+            with forced("by_words"), rounding(direction):
+                product = matmul(modulo(m, a[:1]) + a[1:], b)
+            assert plain(product) == least(m, times(a, b))
 
 
 @pytest.mark.parametrize("method", CONVOLUTIONS)

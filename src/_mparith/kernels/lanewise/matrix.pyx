@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport limb
 from _mparith.kernels.gathers cimport (
-    gather_words, load_singles, scatter_words, shift_signed, words_of,
+    gather_words, load_singles, scatter_words, shift_signed, store_pairs, words_of,
 )
 from _mparith.kernels.lanes cimport LANES, load_words, splat_word, store_words, vword
 from _mparith.kernels.matrix_table cimport (
@@ -226,36 +226,58 @@ cdef inline void split_vector(double *target, Py_ssize_t room, const limb *sourc
 cdef void split(const Planes *planes, Py_ssize_t room, const Grid *grid) noexcept nogil:
     cdef Planes digits = planes[0]
     cdef Grid x = grid[0]
-    cdef Py_ssize_t _row, column, first
+    cdef Py_ssize_t _row, column, d
     for _row in range(x.rows):
         column = 0
         while column + LANES <= x.columns:
             split_vector(digits.data + column, LANES, x.items + column * x.column_step, LANES,
                          digits, x)
             column += LANES
-        while column < room:
-            first = min(column, x.columns - 1)
-            split_vector(digits.data + column, room - column, x.items + first * x.column_step,
-                         x.columns - first, digits, x)
-            column += LANES
+        if not column:
+            split_vector(digits.data, room, x.items, x.columns, digits, x)
+        elif column < x.columns:  # The last vector overlaps the one before.
+            for d in range(digits.count if room > x.columns else 0):
+                store(digits.data + d * digits.plane_step + column, splat_real(0))
+            column = x.columns - LANES
+            split_vector(digits.data + column, LANES, x.items + column * x.column_step, LANES,
+                         digits, x)
         digits.data, x.items = digits.data + digits.row_step, x.items + x.row_step
 
 
-cdef inline void join_vector(limb *target, Py_ssize_t count, const double *source, Planes sums,
+cdef struct Carrying:
+    const double *source
+    Py_ssize_t left
+    int filled
+    vword word
+    vword carry
+
+
+cdef inline vword next_limbs(Carrying *state, Planes sums) noexcept nogil:
+    cdef vword word = state.word, digit = word
+    while state.filled < 64:
+        if state.left:
+            state.carry += load_words(state.source)
+            state.source, state.left = state.source + sums.plane_step, state.left - 1
+        digit = state.carry & splat_word((<limb>1 << sums.bits) - 1)
+        word, state.carry = word | digit << state.filled, shift_signed(state.carry, sums.bits)
+        state.filled += sums.bits
+    state.filled -= 64
+    state.word = digit >> (sums.bits - state.filled)
+    return word
+
+
+cdef inline void join_vector(Py_ssize_t column, Py_ssize_t count, Planes sums,
                              Grid z) noexcept nogil:
-    cdef vword mask = splat_word((<limb>1 << sums.bits) - 1), carry = splat_word(0)
-    cdef vword digit = carry, word = carry
-    cdef Py_ssize_t j, left = sums.count
-    cdef int filled = 0
-    for j in range(z.width):
-        while filled < 64:
-            if left:
-                carry, source, left = carry + load_words(source), source + sums.plane_step, left - 1
-            digit, carry = carry & mask, shift_signed(carry, sums.bits)
-            word, filled = word | digit << filled, filled + sums.bits
-        scatter_words(target + j, z.column_step, count, word)
-        filled -= 64
-        word = digit >> (sums.bits - filled)
+    cdef Carrying state = Carrying(sums.data + column, sums.count, 0, splat_word(0), splat_word(0))
+    cdef limb *target = z.items + column * z.column_step
+    cdef Py_ssize_t j
+    cdef vword low
+    if count == LANES and z.width == 2 == z.column_step:
+        low = next_limbs(&state, sums)
+        store_pairs(target, low, next_limbs(&state, sums))
+    else:
+        for j in range(z.width):
+            scatter_words(target + j, z.column_step, count, next_limbs(&state, sums))
 
 
 cdef void join(const Grid *grid, const Planes *planes) noexcept nogil:
@@ -264,13 +286,38 @@ cdef void join(const Grid *grid, const Planes *planes) noexcept nogil:
     cdef Py_ssize_t _row, column
     for _row in range(z.rows):
         column = 0
-        while column + LANES <= z.columns:
-            join_vector(z.items + column * z.column_step, LANES, sums.data + column, sums, z)
+        if z.columns < LANES:
+            join_vector(0, z.columns, sums, z)
+        while LANES <= z.columns > column:
+            join_vector(min(column, z.columns - LANES), LANES, sums, z)
             column += LANES
-        if column < z.columns:
-            join_vector(z.items + column * z.column_step, z.columns - column, sums.data + column,
-                        sums, z)
         sums.data, z.items = sums.data + sums.row_step, z.items + z.row_step
+
+
+cdef Py_ssize_t scan_entries(limb *found, const limb *x, Py_ssize_t n, int width,
+                             bint is_signed) noexcept nogil:
+    # With two limbs, the lanes of the low ones are right in `low`, and the others in `high`.
+    cdef vword low = splat_word(0), high = low, signs = low, mask = splat_word(-<limb>is_signed)
+    cdef vword words, sign
+    cdef Py_ssize_t i = 0
+    cdef int j
+    while i + LANES < n * width:
+        words = load_words(x + i)
+        sign = shift_signed(words, 63) & mask
+        high, signs = high | words ^ sign, signs | sign
+        low |= words ^ shift_signed(load_words(x + i + 1), 63) & mask
+        i += LANES
+    cdef limb lanes[3][LANES]
+    store_words(lanes[0], low if width == 2 else high)
+    store_words(lanes[1], high if width == 2 else splat_word(0))
+    store_words(lanes[2], signs)
+    cdef limb first = 0, second = 0, negative = 0
+    for j in range(0, LANES, 2):
+        first |= lanes[0][j] | (lanes[0][j + 1] if width == 1 else 0)
+        second |= lanes[1][j + 1]
+        negative |= lanes[2][j + 1] | (lanes[2][j] if width == 1 else 0)
+    found[0], found[1], found[2] = found[0] | first, found[1] | second, found[2] | negative
+    return i >> (width - 1)
 
 
 cdef void scale(double *z, const double *x, Py_ssize_t n, int64_t factor,
@@ -456,8 +503,10 @@ cdef void store_parts(const Grid *grid, Py_ssize_t first, const double *parts, P
     leave_standard_mode(mode)
 
 
+include "word_matrix.pxi"
+
 cdef MatrixKernels matrix_kernels = MatrixKernels(
-    LANES, gemm, times_strips, split, join, scale, powers, sum_fractions, divide_out, copy_points,
-    multiply_points, load_parts, store_parts,
+    LANES, gemm, times_strips, split, join, scale, powers, sum_fractions, divide_out, multiply_words,
+    scan_entries, copy_points, multiply_points, load_parts, store_parts,
 )
 matrix_table = PyCapsule_New(&matrix_kernels, NULL, NULL)

@@ -29,7 +29,7 @@ cdef inline void try_digits(DigitPlan *best, const Grid *a, const Grid *b, int a
     cdef double terms = k * a_count * b_count * (1 + 8.0 / depth) + 8 * sums
     cdef double cycles = (m * n * (terms * term_cycles + sums + 2 * signed_width(a.bits + b.bits))
                           + 1.4 * (m * whole_vectors(a.columns) * a_count + k * n * b_count)
-                          + 60 * sums + 500)
+                          + 60 * sums + 400)
     if cycles < best.cycles:
         best[0] = DigitPlan(a_count, b_count, a_bits, b_bits, depth, cycles)
 

@@ -15,6 +15,7 @@ from _mparith.limbs cimport (
 
 cdef enum:
     NARROWEST_FFT_DIGIT = 8
+    CACHED_POINTS = 1 << 20  # their parts, in the last cache
 
 cdef struct Spectra:
     # Each pair of vectors of the points has a matrix of its own.
@@ -47,7 +48,9 @@ cdef bint plan_spectra(FftPlan *plan, const Grid *a, const Grid *b) noexcept nog
 cdef double spectra_cycles(const FftPlan *plan, const Grid *a, const Grid *b) noexcept nogil:
     cdef double m = a.rows, k = a.columns, n = b.columns
     cdef double transform = 200 + plan.points * (3 * log2(plan.points) + 10) * term_cycles
-    return m * n * k * 4.6 * plan.points * term_cycles + (m * k + k * n + 2 * m * n) * transform
+    cdef double spilled = max(spectra_scratch(plan, a, b) - CACHED_POINTS, 0)
+    return (m * n * k * (4.6 + min(k, 100) / 15) * plan.points * term_cycles
+            + (m * k + k * n + 2 * m * n) * transform + 6 * spilled)
 
 
 cdef inline double spectra_scratch(const FftPlan *plan, const Grid *a,

@@ -16,11 +16,11 @@ cdef inline bint are_words(const Grid *a, const Grid *b) noexcept nogil:
 cdef double classical_cycles(const Grid *a, const Grid *b) noexcept nogil:
     cdef double entries = <double>a.rows * b.columns, k = a.columns
     if product_bits(a, b) < 64:
-        return entries * (k + 4)
+        return entries * (1.3 * k + 5)
     if are_words(a, b):
-        return entries * ((4 if a.is_signed or b.is_signed else 1.6) * k + 12)
+        return entries * ((7 if a.is_signed or b.is_signed else 2.5) * k + 20)
     cdef double an = used_limbs(a), bn = used_limbs(b)
-    return (entries * (k * (45 + an + bn + product_cycles(an, bn)) + 50 + 3 * (an + bn))
+    return (entries * (k * (40 + an + bn + 0.85 * product_cycles(an, bn)) + 50 + 3 * (an + bn))
             + k * (a.rows * (10 + 2 * an) + b.columns * (10 + 2 * bn)))
 
 

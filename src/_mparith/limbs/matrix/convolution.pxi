@@ -8,7 +8,7 @@ from _mparith.bits.pair cimport mul_add
 from _mparith.bits.word cimport funnel_right, sub64
 from _mparith.kernels.ntt_table cimport MOST_PRIMES
 from _mparith.limbs cimport (
-    FftOperand, FftSink, FftSource, NttPlan, NttSink, fft_convolve, fft_workers,
+    FftOperand, FftSink, FftSource, NttPlan, NttSink, complement, fft_convolve, fft_workers,
     ntt_convolve, ntt_plan, ntt_primes,
 )
 
@@ -141,61 +141,94 @@ cdef Status convolve_by_ntt(Context *context, const NttPlan *plan, const Scalars
     return ntt_convolve(context, plan, &job.sink, z.columns, left, x.columns, right, y.columns, NULL)
 
 
-cdef limb *pack_terms(Context *context, Py_ssize_t *size, const Grid *x,
-                      int64_t slot) noexcept nogil:
-    # The magnitude of the sum of x[i] * 2**(i * slot), in scratch; and its length, with its sign.
-    cdef Py_ssize_t j, n = signed_width(x.columns * slot), whole = (slot - 1) >> 6
-    cdef limb *packed = take(context, n + 1)
-    if not packed:
-        return NULL
+cdef inline Status fill_slots(Context *context, limb *z, bint *negative, Grid x, int64_t slot,
+                              Py_ssize_t whole) noexcept nogil:
+    # A slot is `whole` limbs, and from 1 to 64 bits more.
     cdef int filled = 0, last = slot - 64 * whole
     cdef limb sign, word, pending = 0, borrow = 0, mask = ~<limb>0 >> (64 - last)
     cdef const limb *entry = x.items
-    cdef limb *z = packed
-    cdef Grid row = x[0]
-    cdef bint full
-    for _ in range(row.columns):
-        if charge(context, 6 * whole + 6):
-            return NULL
-        sign = sign_limb(&row, entry)
+    cdef Py_ssize_t i, j
+    cdef limb full
+    for i in range(x.columns):
+        if charge_run(context, i, 6 * whole + 6):
+            return FAILED
+        sign = sign_limb(&x, entry)
         for j in range(whole):
-            word, borrow = sub64(entry[j] if j < row.width else sign, 0, borrow)
+            word, borrow = sub64(entry[j] if j < x.width else sign, 0, borrow)
             z[0], pending, z = pending | word << filled, funnel_left(0, word, filled), z + 1
-        word = ((entry[whole] if whole < row.width else sign) - borrow) & mask
-        borrow = word >> (last - 1) & <limb>row.is_signed
-        z[0], full = pending | word << filled, filled + last >= 64
-        pending = funnel_left(0, word, filled) if full else z[0]
-        z, filled, entry = z + full, (filled + last) & 63, entry + row.column_step
-    z[0] = pending | -borrow << filled
-    if borrow:
-        negate(packed, packed, n)
-    size[0] = -trimmed(packed, n) if borrow else trimmed(packed, n)
+        word = ((entry[whole] if whole < x.width else sign) - borrow) & mask
+        borrow = word >> (last - 1) & <limb>x.is_signed
+        z[0], full = pending | word << filled, (filled + last) >> 6
+        pending = funnel_left(0, word, filled) | z[0] & (full - 1)
+        z, filled, entry = z + full, (filled + last) & 63, entry + x.column_step
+    z[0], negative[0] = pending | -borrow << filled, borrow
+    return OK
+
+
+cdef limb *pack_terms(Context *context, Py_ssize_t *size, const Grid *x,
+                      int64_t slot) noexcept nogil:
+    # The magnitude of the sum of x[i] * 2**(i * slot), in scratch; and its length, with its sign.
+    cdef Py_ssize_t n = signed_width(x.columns * slot)
+    cdef limb *packed = take(context, n + 1)
+    cdef bint negative
+    if not packed or (fill_slots(context, packed, &negative, x[0], slot, 0) if slot <= 64
+                      else fill_slots(context, packed, &negative, x[0], slot, 1) if slot <= 128
+                      else fill_slots(context, packed, &negative, x[0], slot, (slot - 1) >> 6)):
+        return NULL
+    if negative and polled_negate(context, packed, n):
+        return NULL
+    size[0] = -trimmed(packed, n) if negative else trimmed(packed, n)
     return packed
 
 
-cdef Status unpack_terms(Context *context, const Grid *z, const limb *packed, int64_t slot,
-                         bint is_signed) noexcept nogil:
+cdef Status polled_negate(Context *context, limb *x, Py_ssize_t n) noexcept nogil:
+    cdef Py_ssize_t count
+    cdef limb borrow = 0
+    while n:
+        count = min(n, RUN_OF_ENTRIES)
+        if charge(context, 2 * count):
+            return FAILED
+        if borrow:
+            complement(x, x, count)
+        else:
+            borrow = negate(x, x, count)
+        x, n = x + count, n - count
+    return OK
+
+
+cdef inline Status read_slots(Context *context, Grid z, const limb *packed, int64_t slot,
+                              bint is_signed, Py_ssize_t whole, Py_ssize_t width) noexcept nogil:
     # A signed term is its field, plus the bit below it. Needs two limbs past the last field.
-    cdef Py_ssize_t j, whole = (slot - 1) >> 6
     cdef int shift, spare = 64 * (whole + 1) - slot
     cdef limb word, carry, sign = 0, mask = ~<limb>0 >> spare
-    cdef Grid row = z[0]
-    cdef limb *entry = row.items
+    cdef limb *entry = z.items
     cdef const limb *source
     cdef int64_t position = 0
-    for _ in range(row.columns):
-        if charge(context, 4 * row.width + 4):
+    cdef Py_ssize_t i, j
+    for i in range(z.columns):
+        if charge_run(context, i, 4 * width + 4):
             return FAILED
         source, shift, carry = packed + (position >> 6), position & 63, sign & 1
         word = funnel_right(source[whole + 1], source[whole], shift) & mask
         sign = -(word >> (63 - spare) & <limb>is_signed)
         word |= sign & ~mask
-        for j in range(row.width):
+        for j in range(width):
             entry[j] = carry + (funnel_right(source[j + 1], source[j], shift) if j < whole
                                 else word if j == whole else sign)
             carry = entry[j] < carry
-        entry, position = entry + row.column_step, position + slot
+        entry, position = entry + z.column_step, position + slot
     return OK
+
+
+cdef Status unpack_terms(Context *context, const Grid *z, const limb *packed, int64_t slot,
+                         bint is_signed) noexcept nogil:
+    if z.width == 1:
+        return read_slots(context, z[0], packed, slot, is_signed, 0, 1)
+    if z.width == 2 and slot <= 64:
+        return read_slots(context, z[0], packed, slot, is_signed, 0, 2)
+    if z.width == 2:
+        return read_slots(context, z[0], packed, slot, is_signed, 1, 2)
+    return read_slots(context, z[0], packed, slot, is_signed, (slot - 1) >> 6, z.width)
 
 
 cdef Status convolve_packed(Context *context, const Scalars *scalars, const Grid *z, const Grid *x,
@@ -213,8 +246,8 @@ cdef Status convolve_packed(Context *context, const Scalars *scalars, const Grid
     if not right or multiply(context, product, left, max(xn, -xn), right, max(yn, -yn)):
         return FAILED
     clear(product + max(xn, -xn) + max(yn, -yn), n - max(xn, -xn) - max(yn, -yn))
-    if (xn ^ yn) < 0:
-        negate(product, product, n)
+    if (xn ^ yn) < 0 and polled_negate(context, product, n):
+        return FAILED
     release(context, mark)
     if not scalars:
         return unpack_terms(context, z, product, slot, is_signed)
@@ -231,7 +264,7 @@ cdef Status convolve_rows(Context *context, const Scalars *scalars, const Grid *
                           const Grid *y) noexcept nogil:
     cdef double limbs = convolution_bits(x, y) / 64.0, terms = z.columns
     cdef double packed = tuning.packed_convolution * (
-        product_cycles(limbs * x.columns, limbs * y.columns) + terms * (14 + 8 * (scalars != NULL)))
+        product_cycles(limbs * x.columns, limbs * y.columns) + terms * (25 + 15 * (scalars != NULL)))
     cdef const FftPlan *fft = plan_terms(scalars, x, y)
     if fft and tuning.fft_convolution * (
             300 + fft.points * (9 * log2(fft.points) + 30) * term_cycles) < packed:
@@ -240,6 +273,6 @@ cdef Status convolve_rows(Context *context, const Scalars *scalars, const Grid *
     if are_words(x, y) and not (x.is_signed or y.is_signed) and (not scalars or scalars.n == 1):
         ntt = ntt_plan(z.columns, min(x.columns, y.columns))
         if tuning.ntt_convolution * (
-                12000 + ntt.limbs * (22 * log2(ntt.limbs) + 100) * term_cycles) < packed:
+                25000 + ntt.limbs * (22 * log2(ntt.limbs) + 100) * term_cycles) < packed:
             return convolve_by_ntt(context, &ntt, scalars, z, x, y)
     return convolve_packed(context, scalars, z, x, y)

@@ -7,7 +7,6 @@ so reduces it once. Pivots are the earliest columns that have one.
 Modulo a composite, a column may hold no unit. Then the factor that all its entries share with m
 moves into the determinant, and a combination of the rows makes a unit.
 """
-from _mparith.kernels.matrix_table cimport SUBTRACT_REALS
 from _mparith.limbs cimport divide, gcd, is_one, polled_clear, set_one
 
 
@@ -35,8 +34,8 @@ cdef Status open_echelon(Context *context, Echelon *e, Py_ssize_t rows, Py_ssize
                          Py_ssize_t b_columns, bint regular) noexcept nogil:
     # Needs the scalars. The caller sets work.items, to rows of `work_step` entries.
     cdef Py_ssize_t width = e.scalars.width, most = min(rows, columns)
-    cdef Py_ssize_t step = padded_step(rows if e.scalars.in_doubles else most)
-    cdef Py_ssize_t size = width * step * (most if e.scalars.in_doubles else rows)
+    cdef Py_ssize_t step = padded_step(rows if width == 1 else most)
+    cdef Py_ssize_t size = width * step * (most if width == 1 else rows)
     e.columns, e.b_column, e.regular = columns, whole_vectors(columns), regular
     e.work = Grid(NULL, rows, e.b_column + b_columns, width * work_step(columns, b_columns), width,
                   width, False, e.scalars.bits)
@@ -44,7 +43,7 @@ cdef Status open_echelon(Context *context, Echelon *e, Py_ssize_t rows, Py_ssize
                    width, width, False, e.scalars.bits)
     if not e.lower.items:
         return FAILED
-    if e.scalars.in_doubles:  # Then vectors run down its columns.
+    if width == 1:  # Then vectors run down its columns.
         e.lower.row_step, e.lower.column_step = 1, step
     e.inverses = e.lower.items + size
     e.determinant = e.inverses + most * width
@@ -71,19 +70,11 @@ cdef inline Status subtract_product(Context *context, const Echelon *e, Grid c, 
 
 cdef Status scale_residues(Context *context, const Scalars *scalars, limb *row, Py_ssize_t n,
                            const limb *factor) noexcept nogil:
-    cdef Py_ssize_t j, width = scalars.width
-    cdef Scalars word
-    cdef limb m
-    if scalars.n == 1:
-        word, m = scalars[0], scalars.m[0]
-        word.m = &m
-        for j in range(n):
-            row[j] = word_product(&word, row[j], factor[0])
-        return charge(context, 8 * n)
-    cdef Grid column = dense_grid(row, n, 1, width, False)
-    cdef Grid single = dense_grid(<limb *>factor, 1, 1, width, False)
-    # This is safe in place, as a long product is whole before it is reduced.
-    return multiply_residues(context, scalars, &column, &column, &single, False)
+    # This is safe in place, as each product is whole before it is stored.
+    cdef Grid x = dense_grid(row, 1, n, scalars.width, False)
+    cdef Grid single = dense_grid(<limb *>factor, 1, 1, scalars.width, False)
+    x.bits = single.bits = scalars.bits
+    return multiply_residues(context, scalars, &x, &single, &x, False)
 
 
 cdef inline Status divide_by_pivot(Context *context, const Echelon *e, Py_ssize_t row,

@@ -35,6 +35,11 @@ cdef inline Py_ssize_t padded_step(Py_ssize_t n) noexcept nogil:
     return n + 8 if n >= 64 and n % 32 == 0 else n
 
 
+cdef inline Status charge_run(Context *context, Py_ssize_t index, int64_t each) noexcept nogil:
+    # For a loop whose steps may be too short to charge one by one.
+    return OK if index & 15 else charge(context, 16 * each)
+
+
 cdef Status plan_tiling(Context *context, Tiling *tiling, Py_ssize_t rows, Py_ssize_t columns,
                         double cycles_each) noexcept nogil:
     tiling.rows, tiling.columns = rows, columns
@@ -67,6 +72,9 @@ cdef Status run_tiling(Context *context, Tiling *tiling, BlockTask task, void *j
 cdef inline Status over_blocks(Context *context, BlockTask task, void *job, Py_ssize_t rows,
                                Py_ssize_t columns, double cycles_each) noexcept nogil:
     cdef Tiling tiling
+    if cycles_each * rows * columns < USUAL_BLOCK_CYCLES:
+        task(job, 0, rows, 0, columns, 0)
+        return charge(context, <int64_t>(cycles_each * rows * columns))
     if plan_tiling(context, &tiling, rows, columns, cycles_each):
         return FAILED
     return run_tiling(context, &tiling, task, job)
@@ -85,27 +93,19 @@ cdef struct Extent:
     limb signs
 
 
-cdef inline void widen_short(Extent *extent, const Grid *x, const limb *entry, Py_ssize_t n,
-                             int width) noexcept nogil:
-    # For a constant width of 1 or 2.
-    cdef limb sign, low = 0, high = 0, signs = 0, mask = -<limb>x.is_signed
-    for _ in range(n):
-        sign = <limb>(<int64_t>entry[width - 1] >> 63) & mask
-        low, signs = low | entry[0] ^ sign, signs | sign
-        if width == 2:
-            high |= entry[1] ^ sign
-        entry += x.column_step
-    if high and not extent.top:
-        extent.top, extent.differences = 1, 0
-    extent.differences |= high if extent.top else low
-    extent.signs |= signs
-
-
 cdef void widen(Extent *extent, const Grid *x, const limb *entry, Py_ssize_t n) noexcept nogil:
     cdef Extent found = extent[0]
-    cdef Py_ssize_t j
+    cdef Py_ssize_t j, done = 0
     cdef limb sign
-    for _ in range(n):
+    cdef limb scanned[3]
+    if x.width == x.column_step <= 2:
+        scanned[0] = scanned[1] = scanned[2] = 0
+        done = matrix_kernels.scan_entries(scanned, entry, n, x.width, x.is_signed)
+        if scanned[1] and not found.top:
+            found.top, found.differences = 1, 0
+        found.differences, found.signs = found.differences | scanned[found.top], found.signs | scanned[2]
+        entry += done * x.width
+    for _ in range(n - done):
         sign, j = sign_limb(x, entry), x.width - 1
         while j > found.top and entry[j] == sign:
             j -= 1
@@ -127,12 +127,7 @@ cdef Status measure_grid(Context *context, Grid *x) noexcept nogil:
             n = min(columns - column, RUN_OF_ENTRIES)
             if charge(context, n * x.width):
                 return FAILED
-            if x.width == 1:
-                widen_short(&extent, x, entry_at(x, row, column), n, 1)
-            elif x.width == 2:
-                widen_short(&extent, x, entry_at(x, row, column), n, 2)
-            else:
-                widen(&extent, x, entry_at(x, row, column), n)
+            widen(&extent, x, entry_at(x, row, column), n)
             column += n
     x.bits, x.is_signed = 64 * extent.top + word_bits(extent.differences), extent.signs != 0
     return OK
@@ -140,16 +135,18 @@ cdef Status measure_grid(Context *context, Grid *x) noexcept nogil:
 
 cdef Status copy_grid(Context *context, const Grid *z, const Grid *x, const Py_ssize_t *rows,
                       const Py_ssize_t *columns) noexcept nogil:
+    cdef Grid to = z[0], source_grid = x[0]
     cdef const Grid *shape = z if rows else x
     cdef Py_ssize_t i, j, t, width = z.width, shared = min(z.width, x.width)
     cdef const limb *source
     cdef limb *target
     for i in range(shape.rows):
         for j in range(shape.columns):
-            if charge(context, 4 + width):
+            if charge_run(context, j, 4 + width):
                 return FAILED
-            source = entry_at(x, rows[i], columns[j]) if rows else entry_at(x, i, j)
-            target = entry_at(z, i, j)
+            source = (entry_at(&source_grid, rows[i], columns[j]) if rows
+                      else entry_at(&source_grid, i, j))
+            target = entry_at(&to, i, j)
             for t in range(width):
                 target[t] = source[t] if t < shared else sign_limb(x, source)
     return OK

@@ -1,10 +1,14 @@
 """A sum of products is formed over the integers, and reduced just once."""
 from _mparith.bits.reciprocal cimport divide_2_by_1, reciprocal_1
 from _mparith.bits.word cimport funnel_left, leading_zeros, mul64
+from _mparith.kernels.matrix_table cimport SUBTRACT_REALS
 from _mparith.limbs cimport (
     bit_length, copy, copy_padded, divide_by, is_power_of_two, make_divisor,
 )
 
+
+cdef enum:
+    CACHED_WORDS = 1 << 16
 
 cdef struct Reduction:
     const Scalars *scalars
@@ -108,31 +112,42 @@ cdef Status reduce_grid(Context *context, const Scalars *scalars, const Grid *z,
     return OK
 
 
+cdef inline bint suits_lanes(const Scalars *scalars, const Grid *c, const Grid *a,
+                             const Grid *b) noexcept nogil:
+    return (c.columns >= lanes and c.column_step == 1 == b.column_step and a.columns > 0
+            and max(a.bits, b.bits, 1) <= scalars.bits)
+
+
+cdef double word_cycles(const Scalars *scalars, const Grid *c, const Grid *a,
+                        const Grid *b) noexcept nogil:
+    if not suits_lanes(scalars, c, a, b):
+        return <double>c.rows * c.columns * (2.5 * a.columns + 25)
+    cdef double products = 2.3 if scalars.bits <= 32 else 4.6 if scalars.bits <= 54 else 6.2
+    if b.rows * b.columns > CACHED_WORDS:
+        products *= 1.5
+    return <double>c.rows * (whole_vectors(c.columns) * (a.columns + 6) * products * term_cycles
+                             + 4 * a.columns)
+
+
 cdef void multiply_residue_block(void *opaque, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t column,
                                  Py_ssize_t columns, int worker) noexcept nogil:
-    cdef Reduction job = (<Reduction *>opaque)[0]
-    cdef Scalars word = job.scalars[0]
-    cdef Grid c = job.z[0], a = job.x[0], b = job.y[0]
-    cdef limb m = word.m[0]
-    cdef int steps = reduction_steps(&word, product_bits(&a, &b))
-    cdef Py_ssize_t i, j, stop = column + columns, next
-    cdef Column first, second
-    cdef const limb *x
-    cdef const limb *y
-    word.m = &m
-    for i in range(row, row + rows):
-        for j in range(column, stop, 2):
-            # Two sums at once, so that neither waits for its carries.
-            x, y, next = entry_at(&a, i, 0), entry_at(&b, 0, j), b.column_step * (j + 1 < stop)
-            first = second = Column(0, 0, 0)
-            for _ in range(a.columns):
-                add_product(&first, x[0], y[0])
-                add_product(&second, x[0], y[next])
-                x, y = x + a.column_step, y + b.row_step
-            settle_word(entry_at(&c, i, j), reduce_column(word, first, steps), m, job.subtract)
-            if j + 1 < stop:
-                settle_word(entry_at(&c, i, j + 1), reduce_column(word, second, steps), m,
-                            job.subtract)
+    cdef const Reduction *job = <Reduction *>opaque
+    cdef Grid c = subgrid(job.z, row, rows, column, columns)
+    cdef Grid a = subgrid(job.x, row, rows, 0, job.x.columns)
+    cdef Grid b = subgrid(job.y, 0, job.y.rows, column, columns)
+    cdef limb m = job.scalars.m[0]
+    if suits_lanes(job.scalars, &c, &a, &b):
+        matrix_kernels.multiply_words(SUBTRACT_REALS if job.subtract else REPLACE_REALS, &c, &a, &b, m)
+        return
+    cdef int steps = reduction_steps(job.scalars, product_bits(&a, &b))
+    cdef Py_ssize_t i, j
+    cdef Column total
+    for i in range(rows):
+        for j in range(columns):
+            total = word_sum(entry_at(&a, i, 0), a.column_step, entry_at(&b, 0, j), b.row_step,
+                             a.columns)
+            settle_word(entry_at(&c, i, j), reduce_column(job.scalars[0], total, steps), m,
+                        job.subtract)
 
 
 cdef Status multiply_residues(Context *context, const Scalars *scalars, const Grid *c,
@@ -141,13 +156,15 @@ cdef Status multiply_residues(Context *context, const Scalars *scalars, const Gr
         return OK
     cdef Reduction job = Reduction(scalars, c, a, b, subtract)
     cdef ProductPlan plan
-    if scalars.n == 1 and are_words(a, b) and not (a.is_signed or b.is_signed) and a.columns <= MOST_TERMS:
-        plan.method = CLASSICAL
+    cdef double cycles, entries = <double>c.rows * c.columns
+    if (scalars.n == 1 and are_words(a, b) and not (a.is_signed or b.is_signed)
+            and a.columns <= MOST_TERMS):
+        cycles, plan.cycles = word_cycles(scalars, c, a, b), INFINITY
         if c.rows > 1:
             plan_product(&plan, a, b)
-        if plan.method == CLASSICAL:
+        if tuning.by_words * cycles <= plan.cycles + 10 * entries:
             return over_blocks(context, multiply_residue_block, &job, c.rows, c.columns,
-                               2 * a.columns + 20)
+                               cycles / entries)
     cdef Mark mark = context.scratch
     cdef int64_t bits = product_bits(a, b)
     cdef bint is_signed = a.is_signed or b.is_signed

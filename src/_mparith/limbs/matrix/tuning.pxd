@@ -7,6 +7,7 @@ cdef struct MatrixTuning:
     double by_digits
     double by_primes
     double by_spectra
+    double by_words  # modulo a word, with no product over the integers
     double bareiss
     double cramer
     double lifting

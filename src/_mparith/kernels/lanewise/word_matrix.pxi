@@ -1,0 +1,122 @@
+"""Matrix products modulo a word, in integer lanes, with no conversion.
+
+An entry of a is cut into two or three digits of w bits, and one of b into one or two of h bits,
+where h <= 32 and w + h <= 54. Each pair has a sum of its own, of WORD_TERMS terms and at most one
+more, and so below 2**(w + h + 8) <= 2**62.
+
+The sums for a digit of b total less than 2**43 m. Doubles find that quotient to within 2**-6 from
+the top 52 bits of each, and the low words then give the remainder.
+"""
+from _mparith.bits.word cimport word_bits
+from _mparith.kernels.gathers cimport multiply_halves
+from _mparith.kernels.lanes cimport add_where, lanes_below
+
+
+cdef enum:
+    WORD_TERMS = 128
+
+cdef struct WordModulus:
+    vword m
+    int w
+    int h
+    int dropped  # the low bits of a sum that the quotient does without
+    vreal ratios[3]  # of each sum, so shortened, to m
+
+
+cdef inline vword word_remainders(const vword *sums, int count,
+                                  const WordModulus *modulus) noexcept nogil:
+    cdef vreal rounder = splat_real(1.5 * 2.0 ** 52), estimate = splat_real(0)
+    cdef vword rest = splat_word(0)
+    cdef int i
+    for i in range(count):
+        estimate = mul_add_real(real_of_small(sums[i] >> modulus.dropped, 0) + splat_real(1),
+                                modulus.ratios[i], estimate)
+        rest += sums[i] << i * modulus.w
+    cdef vreal quotient = estimate + rounder, fraction = estimate - (quotient - rounder)
+    rest -= (bits_of(quotient) - bits_of(rounder)) * modulus.m
+    # Near half of a 64-bit m, the top bit of the remainder is no guide to its sign.
+    cdef vword sign = (bits_of(fraction + splat_real(0.25))
+                       | bits_of(fraction - splat_real(0.25)) & rest)
+    return rest + (shift_signed(sign, 63) & modulus.m)
+
+
+cdef inline vword word_column(Merge merge, const limb *c, const limb *digits, const limb *b,
+                              Py_ssize_t b_step, Py_ssize_t k, const WordModulus *modulus,
+                              int a_count, int b_count) noexcept nogil:
+    # What a vector of c becomes.
+    cdef vword low[3]
+    cdef vword high[3]
+    cdef vword words, top, digit, mask = splat_word((<limb>1 << modulus.h) - 1)
+    cdef int i
+    for i in range(a_count):
+        low[i] = high[i] = splat_word(0)
+    for _ in range(k):
+        words = load_words(b)
+        top = words >> modulus.h
+        if a_count == b_count:
+            words &= mask
+        for i in range(a_count):
+            digit = splat_word(digits[i])
+            low[i] += multiply_halves(digit, words)
+            if b_count == 2:
+                high[i] += multiply_halves(digit, top)
+        digits, b = digits + a_count, b + b_step
+    if b_count == 2:
+        top = word_remainders(high, a_count, modulus)
+        for i in range(a_count):
+            low[i] += (top >> i * modulus.w & splat_word((<limb>1 << modulus.w) - 1)) << modulus.h
+    words = word_remainders(low, a_count, modulus)
+    if merge == REPLACE_REALS:
+        return words
+    if merge == ADD_REALS:
+        words = modulus.m - words
+    return add_where(load_words(c) - words, lanes_below(load_words(c), words), modulus.m)
+
+
+cdef inline void word_rows(Merge first_merge, Grid c, Grid a, Grid b, limb m, int a_count,
+                           int b_count) noexcept nogil:
+    cdef limb digits[3 * WORD_TERMS]
+    cdef int i, bits = word_bits(m - 1)
+    cdef WordModulus modulus
+    modulus.m, modulus.w = splat_word(m), (bits + a_count - 1) // a_count
+    modulus.h = 32 if a_count == 3 else (bits + b_count - 1) // b_count
+    modulus.dropped = max(modulus.w + modulus.h + 8 - 52, 0)
+    cdef double inverse = 1 / <double>m
+    for i in range(a_count):
+        modulus.ratios[i] = splat_real(inverse * (<int64_t>1 << (i * modulus.w + modulus.dropped)))
+    cdef Py_ssize_t _row, t, done, k, column, last = c.columns - LANES
+    cdef const limb *source
+    cdef vword tail, result
+    cdef Merge merge
+    for _row in range(c.rows):
+        done, merge = 0, first_merge
+        while done < a.columns:
+            k, source = min(a.columns - done, WORD_TERMS), b.items + done * b.row_step
+            for t in range(k):
+                for i in range(a_count):
+                    digits[t * a_count + i] = (a.items[(done + t) * a.column_step] >> i * modulus.w
+                                               & (<limb>1 << modulus.w) - 1)
+            # The last vector may overlap the one before, so it is found first and stored last.
+            tail = word_column(merge, c.items + last, digits, source + last, b.row_step, k, &modulus,
+                               a_count, b_count)
+            column = 0
+            while column < last:
+                result = word_column(merge, c.items + column, digits, source + column, b.row_step, k,
+                                     &modulus, a_count, b_count)
+                store_words(c.items + column, result)
+                column += LANES
+            store_words(c.items + last, tail)
+            done, merge = done + k, ADD_REALS if merge == REPLACE_REALS else merge
+        c.items, a.items = c.items + c.row_step, a.items + a.row_step
+
+
+cdef void multiply_words(Merge merge, const Grid *c, const Grid *a, const Grid *b,
+                         limb m) noexcept nogil:
+    cdef FloatMode mode = enter_standard_mode()
+    if m <= <limb>1 << 32:
+        word_rows(merge, c[0], a[0], b[0], m, 2, 1)
+    elif m <= <limb>1 << 54:
+        word_rows(merge, c[0], a[0], b[0], m, 2, 2)
+    else:
+        word_rows(merge, c[0], a[0], b[0], m, 3, 2)
+    leave_standard_mode(mode)
