@@ -20,6 +20,14 @@
 
 LANE_OP vword multiply_halves(vword x, vword y) { return (vword)PRODUCT32(x, y); }
 
+LANE_OP vword load_once(const uint64_t *from) {
+    vword v = load_words(from);
+#if LANES > 2 && defined(__x86_64__) && !(LANES == 8 && MPARITH_MODEL)
+    __asm__("" : "+v"(v));
+#endif
+    return v;
+}
+
 LANE_OP void store_pairs(uint64_t *to, vword a, vword b) {
     store_words(to, FIRST_PAIRS);
     store_words(to + LANES, LAST_PAIRS);
@@ -73,10 +81,15 @@ LANE_OP vword shift_signed(vword x, int count) { return (vword)((vsigned)x >> co
 
 #if LANES == 8 || defined(__aarch64__)
 LANE_OP vword words_of(vreal x) { return (vword)__builtin_convertvector(x, vsigned); }
+LANE_OP vreal reals_of(vword x) { return __builtin_convertvector((vsigned)x, vreal); }
 #else
 /* Adding 1.5 * 2**84 rounds to a multiple of 2**32, and leaves it in the low bits. */
 LANE_OP vword words_of(vreal x) {
     vreal high = x + 0x1.8p84, low = x - (high - 0x1.8p84) + 0x1.8p52;
     return (bits_of(high) << 32) + bits_of(low) - 0x4338000000000000u;
+}
+LANE_OP vreal reals_of(vword x) {
+    return (real_of(x >> 32 | 0x4530000000000000u) - (0x1p84 + 0x1p52))
+           + real_of((x & UINT32_MAX) | 0x4330000000000000u);
 }
 #endif

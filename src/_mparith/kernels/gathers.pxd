@@ -12,8 +12,10 @@ cdef extern from "gathers.h" nogil:
     void scatter_words(uint64_t *target, int64_t step, int64_t count, vword words)
 
     void store_pairs(uint64_t *target, vword first, vword second)  # a lane of each in turn
+    vword load_once(const uint64_t *source)  # where the compiler would load for each use
     vreal load_singles(const float *source)
 
     vword multiply_halves(vword x, vword y)  # their low 32 bits
     vword shift_signed(vword x, int count)  # to the right
     vword words_of(vreal x)  # in two's complement. Needs integers of at most 2**53.
+    vreal reals_of(vword x)  # rounded. Needs x < 2**63.

@@ -56,14 +56,15 @@ def test_a_step_of_lifting_is_exact():
 
 
 def test_sums_modulo_a_word_give_their_quotient():
-    for bits in range(1, 65):
-        count, halves = (2, 1) if bits <= 32 else (2, 2) if bits <= 54 else (3, 2)
-        w, h = -(-bits // count), 32 if count == 3 else -(-bits // halves)
-        most, m = 129 << w + h, 2 ** (bits - 1) + 1
-        dropped, weights = max(w + h + 8 - 52, 0), sum(2 ** (i * w) for i in range(count))
-        quotient = Fraction(most * weights, m)
-        assert most >> dropped < 2**52 and most < 2**64 and quotient < 2**43
-        assert Fraction(((1 << dropped) - 1) * weights, m) + 8 * U * quotient < Fraction(1, 64)
+    source = (TABLE.parent / "lanewise" / "word_matrix.pxi").read_text("utf-8")
+    terms = int(re.search(r"WORD_TERMS = (\d+)", source)[1]) + 1
+    cuts = re.findall(r"m, (\d), (\d+), (\d), (\d+)\)", source)
+    for bits, cut in zip((32, 54, 64), cuts, strict=True):
+        a_count, w, b_count, h = map(int, cut)
+        assert min(a_count * w, b_count * h) >= bits and max(w, h) <= 32
+        assert terms << w + h < 2**62
+    quotient = 2 * terms << 32  # as an entry of a is below 2m
+    assert quotient < 2**41 and 12 * U * quotient < Fraction(1, 2**8)
 
 
 def test_each_plan_of_digits_is_exact():

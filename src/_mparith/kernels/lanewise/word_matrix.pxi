@@ -2,13 +2,12 @@
 
 An entry of a is cut into two or three digits of w bits, and one of b into one or two of h bits,
 where h <= 32 and w + h <= 54. Each pair has a sum of its own, of WORD_TERMS terms and at most one
-more, and so below 2**(w + h + 8) <= 2**62.
+more, and so below 2**62.
 
-The sums for a digit of b total less than 2**43 m. Doubles find that quotient to within 2**-6 from
-the top 52 bits of each, and the low words then give the remainder.
+The sums for a digit of b total less than 2**41 m. Doubles find that quotient to within 2**-8, and
+the low words then give the remainder.
 """
-from _mparith.bits.word cimport word_bits
-from _mparith.kernels.gathers cimport multiply_halves
+from _mparith.kernels.gathers cimport load_once, multiply_halves, reals_of
 from _mparith.kernels.lanes cimport add_where, lanes_below
 
 
@@ -19,8 +18,7 @@ cdef struct WordModulus:
     vword m
     int w
     int h
-    int dropped  # the low bits of a sum that the quotient does without
-    vreal ratios[3]  # of each sum, so shortened, to m
+    vreal ratios[3]  # of the weight of each digit to m
 
 
 cdef inline vword word_remainders(const vword *sums, int count,
@@ -29,8 +27,7 @@ cdef inline vword word_remainders(const vword *sums, int count,
     cdef vword rest = splat_word(0)
     cdef int i
     for i in range(count):
-        estimate = mul_add_real(real_of_small(sums[i] >> modulus.dropped, 0) + splat_real(1),
-                                modulus.ratios[i], estimate)
+        estimate = mul_add_real(reals_of(sums[i]), modulus.ratios[i], estimate)
         rest += sums[i] << i * modulus.w
     cdef vreal quotient = estimate + rounder, fraction = estimate - (quotient - rounder)
     rest -= (bits_of(quotient) - bits_of(rounder)) * modulus.m
@@ -51,7 +48,7 @@ cdef inline vword word_column(Merge merge, const limb *c, const limb *digits, co
     for i in range(a_count):
         low[i] = high[i] = splat_word(0)
     for _ in range(k):
-        words = load_words(b)
+        words = load_once(b)
         top = words >> modulus.h
         if a_count == b_count:
             words &= mask
@@ -73,17 +70,14 @@ cdef inline vword word_column(Merge merge, const limb *c, const limb *digits, co
     return add_where(load_words(c) - words, lanes_below(load_words(c), words), modulus.m)
 
 
-cdef inline void word_rows(Merge first_merge, Grid c, Grid a, Grid b, limb m, int a_count,
-                           int b_count) noexcept nogil:
+cdef inline void word_rows(Merge first_merge, Grid c, Grid a, Grid b, limb m, int a_count, int w,
+                           int b_count, int h) noexcept nogil:
     cdef limb digits[3 * WORD_TERMS]
-    cdef int i, bits = word_bits(m - 1)
     cdef WordModulus modulus
-    modulus.m, modulus.w = splat_word(m), (bits + a_count - 1) // a_count
-    modulus.h = 32 if a_count == 3 else (bits + b_count - 1) // b_count
-    modulus.dropped = max(modulus.w + modulus.h + 8 - 52, 0)
-    cdef double inverse = 1 / <double>m
+    cdef int i
+    modulus.m, modulus.w, modulus.h = splat_word(m), w, h
     for i in range(a_count):
-        modulus.ratios[i] = splat_real(inverse * (<int64_t>1 << (i * modulus.w + modulus.dropped)))
+        modulus.ratios[i] = splat_real(1 / <double>m * (<int64_t>1 << i * w))
     cdef Py_ssize_t _row, t, done, k, column, last = c.columns - LANES
     cdef const limb *source
     cdef vword tail, result
@@ -94,8 +88,8 @@ cdef inline void word_rows(Merge first_merge, Grid c, Grid a, Grid b, limb m, in
             k, source = min(a.columns - done, WORD_TERMS), b.items + done * b.row_step
             for t in range(k):
                 for i in range(a_count):
-                    digits[t * a_count + i] = (a.items[(done + t) * a.column_step] >> i * modulus.w
-                                               & (<limb>1 << modulus.w) - 1)
+                    digits[t * a_count + i] = (a.items[(done + t) * a.column_step] >> i * w
+                                               & (<limb>1 << w) - 1)
             # The last vector may overlap the one before, so it is found first and stored last.
             tail = word_column(merge, c.items + last, digits, source + last, b.row_step, k, &modulus,
                                a_count, b_count)
@@ -114,9 +108,9 @@ cdef void multiply_words(Merge merge, const Grid *c, const Grid *a, const Grid *
                          limb m) noexcept nogil:
     cdef FloatMode mode = enter_standard_mode()
     if m <= <limb>1 << 32:
-        word_rows(merge, c[0], a[0], b[0], m, 2, 1)
+        word_rows(merge, c[0], a[0], b[0], m, 2, 16, 1, 32)
     elif m <= <limb>1 << 54:
-        word_rows(merge, c[0], a[0], b[0], m, 2, 2)
+        word_rows(merge, c[0], a[0], b[0], m, 2, 27, 2, 27)
     else:
-        word_rows(merge, c[0], a[0], b[0], m, 3, 2)
+        word_rows(merge, c[0], a[0], b[0], m, 3, 22, 2, 32)
     leave_standard_mode(mode)

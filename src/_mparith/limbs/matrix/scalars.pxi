@@ -1,6 +1,6 @@
 """A sum of products is formed over the integers, and reduced just once."""
 from _mparith.bits.reciprocal cimport divide_2_by_1, reciprocal_1
-from _mparith.bits.word cimport funnel_left, leading_zeros, mul64
+from _mparith.bits.word cimport LIMB_MAX, funnel_left, leading_zeros, mul64
 from _mparith.kernels.matrix_table cimport SUBTRACT_REALS
 from _mparith.limbs cimport (
     bit_length, copy, copy_padded, divide_by, is_power_of_two, make_divisor,
@@ -60,22 +60,36 @@ cdef inline limb word_product(const Scalars *scalars, limb x, limb y) noexcept n
                          scalars.reciprocal)[1] >> scalars.shift
 
 
+cdef inline void reduce_word_row(Scalars word, Grid z, Grid x, int steps,
+                                 bint subtract) noexcept nogil:
+    # With no steps, x is one word, for which a quotient from B // m is at most 1 too low.
+    cdef limb m = word.m[0], rest, ratio = 0 if steps else LIMB_MAX // m
+    word.m = &m
+    for _ in range(x.columns):
+        if steps:
+            rest = reduce_column(word, Column(x.items[0], x.items[1],
+                                              x.items[2] if steps > 1 and x.width > 2 else 0), steps)
+        else:
+            rest = x.items[0] - mul64(x.items[0], ratio)[0] * m
+            rest = min(rest, rest - m)
+        settle_word(z.items, rest, m, subtract)
+        x.items, z.items = x.items + x.column_step, z.items + z.column_step
+
+
 cdef void reduce_word_block(void *opaque, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t column,
                             Py_ssize_t columns, int worker) noexcept nogil:
-    cdef Reduction job = (<Reduction *>opaque)[0]
-    cdef Scalars word = job.scalars[0]
-    cdef Grid z = job.z[0], x = job.x[0]
-    cdef limb m = word.m[0]
-    cdef int steps = reduction_steps(&word, x.bits)
-    cdef const limb *source
-    cdef Py_ssize_t i, j
-    word.m = &m
+    cdef const Reduction *job = <Reduction *>opaque
+    cdef int steps = reduction_steps(job.scalars, job.x.bits)
+    cdef Py_ssize_t i
+    cdef Grid z, x
     for i in range(row, row + rows):
-        for j in range(column, column + columns):
-            source = entry_at(&x, i, j)
-            settle_word(entry_at(&z, i, j), reduce_column(word, Column(
-                source[0], source[1] if x.width > 1 else 0, source[2] if x.width > 2 else 0), steps),
-                m, job.subtract)
+        z, x = subgrid(job.z, i, 1, column, columns), subgrid(job.x, i, 1, column, columns)
+        if x.bits <= 64:
+            reduce_word_row(job.scalars[0], z, x, 0, job.subtract)
+        elif steps == 1:
+            reduce_word_row(job.scalars[0], z, x, 1, job.subtract)
+        else:
+            reduce_word_row(job.scalars[0], z, x, max(steps, 2), job.subtract)
 
 
 cdef Status reduce_grid(Context *context, const Scalars *scalars, const Grid *z, const Grid *x,
