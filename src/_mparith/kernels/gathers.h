@@ -5,20 +5,39 @@
 
 #if LANES == 8
 #define EVERY_OTHER PICK(0, 2, 4, 6, 9, 11, 13, 15)
+#define EVENS PICK(0, 8, 2, 10, 4, 12, 6, 14)
+#define ODDS PICK(1, 9, 3, 11, 5, 13, 7, 15)
 #define FIRST_PAIRS PICK(0, 8, 1, 9, 2, 10, 3, 11)
 #define LAST_PAIRS PICK(4, 12, 5, 13, 6, 14, 7, 15)
 #define PRODUCT32(x, y) _mm512_mul_epu32((__m512i)x, (__m512i)y)
 #elif LANES == 4
 #define EVERY_OTHER PICK(0, 2, 5, 7)
+#define EVENS PICK(0, 4, 2, 6)
+#define ODDS PICK(1, 5, 3, 7)
 #define FIRST_PAIRS PICK(0, 4, 1, 5)
 #define LAST_PAIRS PICK(2, 6, 3, 7)
 #else
 #define EVERY_OTHER PICK(0, 3)
+#define EVENS PICK(0, 2)
+#define ODDS PICK(1, 3)
 #define FIRST_PAIRS PICK(0, 2)
 #define LAST_PAIRS PICK(1, 3)
 #endif
 
+#define prefetch_far(address) __builtin_prefetch(address, 0, 2)
+
 LANE_OP vword multiply_halves(vword x, vword y) { return (vword)PRODUCT32(x, y); }
+
+LANE_OP vword even_lanes(vword a, vword b) { return EVENS; }
+LANE_OP vword odd_lanes(vword a, vword b) { return ODDS; }
+
+LANE_OP uint64_t any_lane(vword v) {
+    typedef uint64_t pair __attribute__((vector_size(16)));
+    union { vword whole; pair pairs[LANES / 2]; } parts = {v};
+    pair any = parts.pairs[0];
+    for (int i = 1; i < LANES / 2; i++) any |= parts.pairs[i];
+    return any[0] | any[1];
+}
 
 LANE_OP vword load_once(const uint64_t *from) {
     vword v = load_words(from);

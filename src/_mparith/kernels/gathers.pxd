@@ -14,6 +14,12 @@ cdef extern from "gathers.h" nogil:
     void store_pairs(uint64_t *target, vword first, vword second)  # a lane of each in turn
     vword load_once(const uint64_t *source)  # where the compiler would load for each use
     vreal load_singles(const float *source)
+    void prefetch_far(const void *address)  # to the second-level cache
+
+    # Those of both vectors, in some order, which is the same for the two.
+    vword even_lanes(vword x, vword y)
+    vword odd_lanes(vword x, vword y)
+    uint64_t any_lane(vword x)  # the OR of them all
 
     vword multiply_halves(vword x, vword y)  # their low 32 bits
     vword shift_signed(vword x, int count)  # to the right

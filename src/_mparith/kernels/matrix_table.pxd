@@ -63,7 +63,7 @@ cdef struct Gemm:
     Py_ssize_t m
     Py_ssize_t n
     Py_ssize_t k
-    Py_ssize_t depth
+    Py_ssize_t depth  # at most DEPTH
     # Unless this is NULL, each merge leaves row i reduced by moduli[i * moduli_step].
     const Modulo *moduli
     Py_ssize_t moduli_step
@@ -100,10 +100,12 @@ cdef struct MatrixKernels:
     # and c of at least `lanes` words side by side. If k is 1, c may be b.
     void (*multiply_words)(Merge merge, const Grid *c, const Grid *a, const Grid *b,
                            limb m) noexcept nogil
-    # For entries side by side, of one or two limbs, take in all but the last few of n, and return
-    # how many that is. found[j] gains the bits of limb j that differ from a sign, and found[2] signs.
-    Py_ssize_t (*scan_entries)(limb *found, const limb *x, Py_ssize_t n, int width,
-                               bint is_signed) noexcept nogil
+    # c = a * b, for at least `lanes` columns, where every entry of all three fits in a signed word.
+    void (*multiply_short)(const Grid *c, const Grid *a, const Grid *b) noexcept nogil
+    # For n >= `lanes` entries side by side, of one or two limbs: found[j] is the bits in which limb j
+    # of any differs from its sign, and found[2] is whether any is negative.
+    void (*scan_entries)(limb *found, const limb *x, Py_ssize_t n, int width,
+                         bint is_signed) noexcept nogil
 
     # The rest work on the *points* of fft_table.pxd, a pair of vectors at a time.
 

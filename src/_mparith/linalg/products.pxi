@@ -8,7 +8,9 @@ from _mparith.limbs.matrix cimport (
 
 
 cdef enum:
+    # The bound on a product of these is below QUICK_BITS.
     SMALL_ORDER = 32
+    SMALL_WIDTH = 4
 
 
 @cython.final
@@ -141,7 +143,7 @@ cdef bint view_as_small_matrix(Grid *matrix, object x) noexcept:
     if type(x) is not ndarray or PyArray_NDIM(array) != 2 or not view_as_row(matrix, x):
         return False
     fold_row(matrix, PyArray_DIM(array, 0), PyArray_DIM(array, 1))
-    return (max(matrix.rows, matrix.columns) <= SMALL_ORDER and matrix.width <= NARROWEST
+    return (max(matrix.rows, matrix.columns) <= SMALL_ORDER and matrix.width <= SMALL_WIDTH
             and not (format_in_array(x) and format_in_array(x).residues))
 
 
@@ -152,10 +154,10 @@ cdef object small_product(object a, object b):
     if not (view_as_small_matrix(&x, a) and view_as_small_matrix(&y, b) and x.columns == y.rows):
         return None
     end(&call, measure_grid(begin(&call), &x) or measure_grid(&call.context, &y))
-    dtype = wide_dtype(NARROWEST, True)
+    shape, dtype = (x.rows, y.columns), wide_dtype(NARROWEST, True)
     if dtype is None or product_bits(&x, &y) >= 64 * NARROWEST or may_exceed_limit(NARROWEST):
-        return None
-    array = empty((x.rows, y.columns), dtype)
+        return INTEGER_ARRAY.of_table(table_product(INTEGERS, table_on(x, a), table_on(y, b)), shape)
+    array = empty(shape, dtype)
     z = dense_grid(<limb *>PyArray_DATA(<ArrayObject *>array), x.rows, y.columns, NARROWEST, True)
     end(&call, multiply_grids(begin(&call), &z, &x, &y))
     return array

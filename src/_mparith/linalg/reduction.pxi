@@ -10,8 +10,6 @@ from _mparith.limbs.matrix cimport LISTED_PRIMES, MOST_BOUND_BITS, find_profile
 cdef enum:
     FEW_PRIMES = 40  # a determinant that takes no more is not worth a look for a shortcut
 
-cdef Form INTEGERS = Form()
-
 
 cdef int64_t minor_bits(Table a, Table b, Py_ssize_t order) except -1:
     # A quick bound, for minors that may take one column from B.

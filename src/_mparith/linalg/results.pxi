@@ -160,6 +160,10 @@ cdef class Form:
         return array if shape else array[()]
 
 
+cdef Form INTEGERS = Form(), INTEGER_ARRAY = Form()
+INTEGER_ARRAY.as_array = True
+
+
 cdef Form form_for(Argument a, Argument b, object dtype):
     # b may be None.
     cdef Form form = Form.__new__(Form)

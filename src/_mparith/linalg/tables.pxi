@@ -29,11 +29,11 @@ cdef enum:
 cdef object ZERO = from_word(integer_kind, 0, False), ONE = from_word(integer_kind, 1, False)
 
 
-cdef bytes new_room(object size):
-    if size >> 62:
+cdef bytes new_room(double limbs):
+    if limbs >= 2.0 ** 53:
         raise MemoryError("the matrix is too large for any memory")
-    cdef bytes room = PyBytes_FromStringAndSize(NULL, size)
-    offer_huge_pages(PyBytes_AS_STRING(room), size)
+    cdef bytes room = PyBytes_FromStringAndSize(NULL, <Py_ssize_t>limbs * sizeof(limb))
+    offer_huge_pages(PyBytes_AS_STRING(room), len(room))
     return room
 
 
@@ -52,7 +52,7 @@ cdef class Indices:
     cdef Py_ssize_t *items
 
     def __cinit__(self, count: int) -> None:
-        self.room = new_room(count * sizeof(Py_ssize_t))
+        self.room = new_room(count)
         self.items = <Py_ssize_t *>PyBytes_AS_STRING(self.room)
 
     cdef list first(self, Py_ssize_t count):
@@ -88,7 +88,7 @@ cdef class Table:
         cdef Outlier *room
         cdef Py_ssize_t i
         if outliers:
-            self.outliers, self.outlier_room = outliers, new_room(len(outliers) * sizeof(Outlier))
+            self.outliers, self.outlier_room = outliers, new_room(len(outliers) * sizeof(Outlier) // sizeof(limb))
             room = <Outlier *>PyBytes_AS_STRING(self.outlier_room)
             for i, (row, column, value) in enumerate(outliers):
                 room[i].row, room[i].column = row, column
@@ -151,7 +151,7 @@ cdef inline Table table_on(Grid grid, object owner):
 
 
 cdef Table new_table(Py_ssize_t rows, Py_ssize_t columns, Py_ssize_t width, bint is_signed):
-    cdef bytes room = new_room(<object>rows * columns * width * sizeof(limb))
+    cdef bytes room = new_room(<double>rows * columns * width)
     return table_on(dense_grid(<limb *>PyBytes_AS_STRING(room), rows, columns, width, is_signed), room)
 
 

@@ -6,9 +6,11 @@ compiler keeps between the changes of rounding mode.
 from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport int64_t
 
+from _mparith.bits.contract cimport prefetch
 from _mparith.bits.word cimport limb
 from _mparith.kernels.gathers cimport (
-    gather_words, load_singles, scatter_words, shift_signed, store_pairs, words_of,
+    any_lane, even_lanes, gather_words, load_singles, odd_lanes, prefetch_far, scatter_words,
+    shift_signed, store_pairs, words_of,
 )
 from _mparith.kernels.lanes cimport LANES, load_words, splat_word, store_words, vword
 from _mparith.kernels.matrix_table cimport (
@@ -25,6 +27,10 @@ from _mparith.kernels.residues cimport Prime, nearest_product, reduce
 cdef enum:
     TILE_ROWS = 6
     MOST_SUMS = 18  # in a tile
+    # A strip of b is copied for this many rows, if it spans this many doubles. But with eight lanes
+    # no copy would stay in the first-level cache, so the next strip is only fetched ahead.
+    PACKED_ROWS = 30
+    PACKED_SPAN = 1 << 14
     ROW_VECTORS = 8  # a lone row needs as many sums under way, or it waits for them
     POINT_COLUMNS = 16  # the rows of b that stay in the cache
 
@@ -77,64 +83,80 @@ cdef inline void merge_tile(const Gemm *job, Merge merge, vreal *sums, Py_ssize_
             store(c + i * step + j * LANES, sums[i * vectors + j])
 
 
-cdef inline void tile(const Gemm *job, Py_ssize_t row, Py_ssize_t column, int rows,
-                      int vectors) noexcept nogil:
+cdef inline void tile(const Gemm *job, const double *b, Py_ssize_t b_step, Py_ssize_t row,
+                      Py_ssize_t column, int rows, int vectors) noexcept nogil:
     cdef vreal sums[MOST_SUMS]
     cdef vreal factors[ROW_VECTORS]
     cdef vreal entry
     cdef const double *a = job.a + row * job.a_row_step
-    cdef const double *b = job.b + column
     cdef int i, j
-    for i in range(rows * vectors):
-        sums[i] = splat_real(0)
+    for i in range(rows):
+        for j in range(vectors):
+            sums[i * vectors + j] = splat_real(0)
+            if rows == TILE_ROWS:
+                prefetch(job.c + (row + i) * job.c_step + column + j * LANES)
     for _ in range(job.k):
+        if LANES == 8 and rows == TILE_ROWS:
+            prefetch_far(b + (vectors + row // TILE_ROWS % 3) * LANES)
         for j in range(vectors):
             factors[j] = load(b + j * LANES)
         for i in range(rows):
             entry = splat_real(a[i * job.a_row_step])
             for j in range(vectors):
                 sums[i * vectors + j] = mul_add_real(entry, factors[j], sums[i * vectors + j])
-        a, b = a + job.a_column_step, b + job.b_step
+        a, b = a + job.a_column_step, b + b_step
     merge_tile(job, job.merge, sums, row, column, rows, vectors)
 
 
-cdef inline void strip(const Gemm *job, Py_ssize_t column, int vectors) noexcept nogil:
-    # Needs an even number of rows.
-    cdef Py_ssize_t row = 0
+cdef inline void strip(const Gemm *job, vreal *room, Py_ssize_t column, int vectors) noexcept nogil:
+    # An even number of rows. With room, that strip of b is first copied there.
+    cdef const double *b = job.b + column
+    cdef Py_ssize_t t, row = 0, b_step = job.b_step
+    cdef int j
+    if room:
+        for t in range(job.k):
+            for j in range(vectors):
+                room[t * vectors + j] = load(b + j * LANES)
+                prefetch_far(b + (vectors + j) * LANES)
+            b += b_step
+        b, b_step = <double *>room, vectors * LANES
     while row + TILE_ROWS <= job.m:
-        tile(job, row, column, TILE_ROWS, vectors)
+        tile(job, b, b_step, row, column, TILE_ROWS, vectors)
         row += TILE_ROWS
     if row + 4 <= job.m:
-        tile(job, row, column, 4, vectors)
+        tile(job, b, b_step, row, column, 4, vectors)
     elif row + 2 <= job.m:
-        tile(job, row, column, 2, vectors)
+        tile(job, b, b_step, row, column, 2, vectors)
 
 
 cdef void pairs_of_rows(const Gemm *job) noexcept nogil:
+    cdef vreal copy[2 * DEPTH]
+    cdef bint packed = LANES < 8 and job.m >= PACKED_ROWS and job.k * job.b_step > PACKED_SPAN
+    cdef vreal *room = &copy[0] if packed else NULL
     cdef Py_ssize_t column = 0
     while job.n - column > (tile_side() - 1) * LANES:
-        strip(job, column, tile_side())
+        strip(job, room, column, tile_side())
         column += tile_side() * LANES
     if tile_side() > 2 and job.n - column > LANES:
-        strip(job, column, 2)
+        strip(job, room, column, 2)
     elif job.n > column:
-        strip(job, column, 1)
+        strip(job, room, column, 1)
 
 
 cdef void last_row(const Gemm *job) noexcept nogil:
     cdef Py_ssize_t column = 0, row = job.m - 1
     while job.n - column > (ROW_VECTORS - 1) * LANES:
-        tile(job, row, column, 1, ROW_VECTORS)
+        tile(job, job.b + column, job.b_step, row, column, 1, ROW_VECTORS)
         column += ROW_VECTORS * LANES
     if job.n - column > 3 * LANES:
-        tile(job, row, column, 1, 4)
+        tile(job, job.b + column, job.b_step, row, column, 1, 4)
         column += 4 * LANES
     if job.n - column > 2 * LANES:
-        tile(job, row, column, 1, 3)
+        tile(job, job.b + column, job.b_step, row, column, 1, 3)
     elif job.n - column > LANES:
-        tile(job, row, column, 1, 2)
+        tile(job, job.b + column, job.b_step, row, column, 1, 2)
     elif job.n > column:
-        tile(job, row, column, 1, 1)
+        tile(job, job.b + column, job.b_step, row, column, 1, 1)
 
 
 cdef inline void one_merge(const Gemm *job) noexcept nogil:
@@ -294,30 +316,20 @@ cdef void join(const Grid *grid, const Planes *planes) noexcept nogil:
         sums.data, z.items = sums.data + sums.row_step, z.items + z.row_step
 
 
-cdef Py_ssize_t scan_entries(limb *found, const limb *x, Py_ssize_t n, int width,
-                             bint is_signed) noexcept nogil:
-    # With two limbs, the lanes of the low ones are right in `low`, and the others in `high`.
-    cdef vword low = splat_word(0), high = low, signs = low, mask = splat_word(-<limb>is_signed)
-    cdef vword words, sign
+cdef void scan_entries(limb *found, const limb *x, Py_ssize_t n, int width,
+                       bint is_signed) noexcept nogil:
+    cdef vword mask = splat_word(-<limb>is_signed), low = splat_word(0), high = low, signs = low
+    cdef vword first, last, sign
     cdef Py_ssize_t i = 0
-    cdef int j
-    while i + LANES < n * width:
-        words = load_words(x + i)
-        sign = shift_signed(words, 63) & mask
-        high, signs = high | words ^ sign, signs | sign
-        low |= words ^ shift_signed(load_words(x + i + 1), 63) & mask
+    while i < n:  # The last vector may overlap the one before.
+        first = last = load_words(x + min(i, n - LANES) * width)
+        if width == 2:
+            last = load_words(x + min(i, n - LANES) * 2 + LANES)
+            first, last = even_lanes(first, last), odd_lanes(first, last)
+        sign = shift_signed(last, 63) & mask
+        low, high, signs = low | first ^ sign, high | last ^ sign, signs | sign
         i += LANES
-    cdef limb lanes[3][LANES]
-    store_words(lanes[0], low if width == 2 else high)
-    store_words(lanes[1], high if width == 2 else splat_word(0))
-    store_words(lanes[2], signs)
-    cdef limb first = 0, second = 0, negative = 0
-    for j in range(0, LANES, 2):
-        first |= lanes[0][j] | (lanes[0][j + 1] if width == 1 else 0)
-        second |= lanes[1][j + 1]
-        negative |= lanes[2][j + 1] | (lanes[2][j] if width == 1 else 0)
-    found[0], found[1], found[2] = found[0] | first, found[1] | second, found[2] | negative
-    return i >> (width - 1)
+    found[0], found[1], found[2] = any_lane(low), any_lane(high) if width == 2 else 0, any_lane(signs)
 
 
 cdef void scale(double *z, const double *x, Py_ssize_t n, int64_t factor,
@@ -462,6 +474,18 @@ cdef void multiply_points(double *target, Py_ssize_t c_step, const double *left,
     leave_standard_mode(mode)
 
 
+cdef inline void store_signed_words(limb *target, Grid z, Py_ssize_t count,
+                                    vword words) noexcept nogil:
+    # As neighbouring entries of z.
+    cdef Py_ssize_t j
+    if count >= LANES and z.width == 2 == z.column_step:
+        store_pairs(target, words, shift_signed(words, 63))
+        return
+    for j in range(z.width):
+        scatter_words(target + j, z.column_step, count, words)
+        words = shift_signed(words, 63)
+
+
 cdef void load_parts(double *parts, Py_ssize_t n, const Grid *x, Py_ssize_t first,
                      const Modulo *modulo) noexcept nogil:
     cdef FloatMode mode = enter_standard_mode()
@@ -487,18 +511,14 @@ cdef void store_parts(const Grid *grid, Py_ssize_t first, const double *parts, P
     cdef volatile double divisor = points
     cdef FloatMode mode = enter_standard_mode()
     cdef Grid z = grid[0]
-    cdef Py_ssize_t j, i = 0, count = min(n, z.columns - first)
+    cdef Py_ssize_t i = 0, count = min(n, z.columns - first)
     cdef vreal terms, ratio = splat_real(1 / divisor)
-    cdef vword words
     while i < count:
         terms = nearest_product(load(parts + 2 * i), ratio)
         if modulo:
             terms = reduce(terms, spread(modulo))
             terms = terms + where_negative(terms, splat_real(modulo.p))
-        words = words_of(terms)
-        for j in range(z.width):
-            scatter_words(z.items + (first + i) * z.column_step + j, z.column_step, count - i, words)
-            words = shift_signed(words, 63)
+        store_signed_words(z.items + (first + i) * z.column_step, z, count - i, words_of(terms))
         i += LANES
     leave_standard_mode(mode)
 
@@ -507,6 +527,6 @@ include "word_matrix.pxi"
 
 cdef MatrixKernels matrix_kernels = MatrixKernels(
     LANES, gemm, times_strips, split, join, scale, powers, sum_fractions, divide_out, multiply_words,
-    scan_entries, copy_points, multiply_points, load_parts, store_parts,
+    multiply_short, scan_entries, copy_points, multiply_points, load_parts, store_parts,
 )
 matrix_table = PyCapsule_New(&matrix_kernels, NULL, NULL)

@@ -1,6 +1,6 @@
-"""Matrix products modulo a word, in integer lanes, with no conversion.
+"""Matrix products in integer lanes, with no conversion: within a word, and modulo a word.
 
-An entry of a is cut into two or three digits of w bits, and one of b into one or two of h bits,
+Modulo m, an entry of a is cut into two or three digits of w bits, and one of b into one or two of h bits,
 where h <= 32 and w + h <= 54. Each pair has a sum of its own, of WORD_TERMS terms and at most one
 more, and so below 2**62.
 
@@ -114,3 +114,35 @@ cdef void multiply_words(Merge merge, const Grid *c, const Grid *a, const Grid *
     else:
         word_rows(merge, c[0], a[0], b[0], m, 3, 22, 2, 32)
     leave_standard_mode(mode)
+
+
+cdef inline void short_tile(Grid c, Grid a, Grid b, Py_ssize_t row, Py_ssize_t column,
+                            int rows) noexcept nogil:
+    cdef const limb *x = a.items + row * a.row_step
+    cdef const limb *y = b.items + column * b.column_step
+    cdef limb *z = c.items + row * c.row_step + column * c.column_step
+    cdef vword sums[5]
+    cdef vword words
+    cdef int i
+    for i in range(rows):
+        sums[i] = splat_word(0)
+    for _ in range(a.columns):
+        words = gather_words(y, b.column_step, LANES)
+        for i in range(rows):
+            sums[i] += splat_word(x[i * a.row_step]) * words
+        x, y = x + a.column_step, y + b.row_step
+    for i in range(rows):
+        store_signed_words(z, c, LANES, sums[i])
+        z += c.row_step
+
+
+cdef void multiply_short(const Grid *c, const Grid *a, const Grid *b) noexcept nogil:
+    cdef Py_ssize_t row, first, column = 0
+    while column < c.columns:
+        row, first = 0, min(column, c.columns - LANES)
+        while row + 5 <= c.rows:
+            short_tile(c[0], a[0], b[0], row, first, 5)
+            row += 5
+        for row in range(row, c.rows):
+            short_tile(c[0], a[0], b[0], row, first, 1)
+        column += LANES

@@ -15,35 +15,13 @@ cdef inline bint are_words(const Grid *a, const Grid *b) noexcept nogil:
 
 cdef double classical_cycles(const Grid *a, const Grid *b) noexcept nogil:
     cdef double entries = <double>a.rows * b.columns, k = a.columns
-    if product_bits(a, b) < 64:
-        return entries * (1.3 * k + 5)
+    if product_bits(a, b) < 64 and b.columns >= lanes:
+        return (a.rows + 3.0) * whole_vectors(b.columns) * (k + 2) * (2 if lanes == 8 else 5) * term_cycles
     if are_words(a, b):
         return entries * ((7 if a.is_signed or b.is_signed else 2.5) * k + 20)
     cdef double an = used_limbs(a), bn = used_limbs(b)
     return (entries * (k * (40 + an + bn + 0.85 * product_cycles(an, bn)) + 50 + 3 * (an + bn))
             + k * (a.rows * (10 + 2 * an) + b.columns * (10 + 2 * bn)))
-
-
-cdef inline void short_sums(const Grid *c, const Grid *a, const Grid *b, Py_ssize_t row,
-                            Py_ssize_t column, int count) noexcept nogil:
-    # `count` neighbouring entries of c, a constant, each of which fits in a signed word.
-    cdef limb sums[4]
-    cdef const limb *x = entry_at(a, row, 0)
-    cdef const limb *y = entry_at(b, 0, column)
-    cdef limb *z = entry_at(c, row, column)
-    cdef Py_ssize_t t
-    cdef int j
-    for j in range(count):
-        sums[j] = 0
-    for _ in range(a.columns):
-        for j in range(count):
-            sums[j] += x[0] * y[j * b.column_step]
-        x, y = x + a.column_step, y + b.row_step
-    for j in range(count):
-        z[0] = sums[j]
-        for t in range(1, c.width):
-            z[t] = <int64_t>sums[j] >> 63
-        z += c.column_step
 
 
 cdef inline Column word_sum(const limb *x, Py_ssize_t x_step, const limb *y, Py_ssize_t y_step,
@@ -63,35 +41,31 @@ cdef void long_sum(limb *z, Py_ssize_t width, const Grid *a, const Grid *b, Py_s
     cdef Column total = word_sum(x, a.column_step, y, b.row_step, a.columns)
     cdef limb x_sign, y_sign, hi = 0, lo = 0
     cdef Py_ssize_t t
-    for t in range(a.columns if a.is_signed or b.is_signed else 0):
+    cdef bint one_word = product_bits(a, b) < 64
+    for t in range(a.columns if (a.is_signed or b.is_signed) and not one_word else 0):
         x_sign, y_sign = -(x[0] >> 63 & <limb>a.is_signed), -(y[0] >> 63 & <limb>b.is_signed)
         hi, lo = add_pair(hi, lo, x_sign & y_sign, x[0] & y_sign)
         hi, lo = add_pair(hi, lo, 0, y[0] & x_sign)
         x, y = x + a.column_step, y + b.row_step
     hi, lo = sub_pair(total.high, total.middle, hi, lo)
+    if one_word:
+        hi = lo = <int64_t>total.low >> 63
     for t in range(width):
         z[t] = total.low if t == 0 else lo if t == 1 else hi if t == 2 else <limb>(<int64_t>hi >> 63)
 
 
-cdef void multiply_word_block(void *opaque, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t first,
+cdef void multiply_word_block(void *opaque, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t column,
                               Py_ssize_t columns, int worker) noexcept nogil:
-    cdef Grid c = (<Grid **>opaque)[0][0], a = (<Grid **>opaque)[1][0], b = (<Grid **>opaque)[2][0]
-    cdef Py_ssize_t i, j, stop = first + columns
-    cdef bint small = product_bits(&a, &b) < 64
-    for i in range(row, row + rows):
-        j = first
-        while small and j + 4 <= stop:
-            short_sums(&c, &a, &b, i, j, 4)
-            j += 4
-        while small and j + 2 <= stop:
-            short_sums(&c, &a, &b, i, j, 2)
-            j += 2
-        while j < stop:
-            if small:
-                short_sums(&c, &a, &b, i, j, 1)
-            else:
-                long_sum(entry_at(&c, i, j), c.width, &a, &b, i, j)
-            j += 1
+    cdef const Grid **grids = <const Grid **>opaque
+    cdef Py_ssize_t i, j, k = grids[1].columns
+    cdef Grid c = subgrid(grids[0], row, rows, column, columns)
+    cdef Grid a = subgrid(grids[1], row, rows, 0, k), b = subgrid(grids[2], 0, k, column, columns)
+    if product_bits(&a, &b) < 64 and columns >= lanes:
+        matrix_kernels.multiply_short(&c, &a, &b)
+        return
+    for i in range(rows):
+        for j in range(columns):
+            long_sum(entry_at(&c, i, j), c.width, &a, &b, i, j)
 
 
 cdef Term *take_terms(Context *context, const Grid *x) noexcept nogil:

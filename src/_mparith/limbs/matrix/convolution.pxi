@@ -273,6 +273,6 @@ cdef Status convolve_rows(Context *context, const Scalars *scalars, const Grid *
     if are_words(x, y) and not (x.is_signed or y.is_signed) and (not scalars or scalars.n == 1):
         ntt = ntt_plan(z.columns, min(x.columns, y.columns))
         if tuning.ntt_convolution * (
-                25000 + ntt.limbs * (22 * log2(ntt.limbs) + 100) * term_cycles) < packed:
+                45000 + ntt.limbs * (22 * log2(ntt.limbs) + 100) * term_cycles) < packed:
             return convolve_by_ntt(context, &ntt, scalars, z, x, y)
     return convolve_packed(context, scalars, z, x, y)

@@ -5,7 +5,7 @@ from _mparith.limbs cimport add_n
 cdef enum:
     SCRATCH_SHARE = 6  # times the operands and the result
     MOST_TERMS = 1 << 18  # in a sum, which is done without a poll
-    UNPLANNED_CYCLES = 1500  # less than this would not repay the planning
+    UNPLANNED_CYCLES = 1200  # less than this would not repay the planning
 
 cdef enum ProductMethod:
     CLASSICAL

@@ -93,27 +93,29 @@ cdef struct Extent:
     limb signs
 
 
-cdef void widen(Extent *extent, const Grid *x, const limb *entry, Py_ssize_t n) noexcept nogil:
-    cdef Extent found = extent[0]
-    cdef Py_ssize_t j, done = 0
+cdef inline void widen_by_limb(Extent *extent, Py_ssize_t j, limb differences) noexcept nogil:
+    if differences and j > extent.top:
+        extent.top, extent.differences = j, 0
+    if j == extent.top:
+        extent.differences |= differences
+
+
+cdef inline void widen(Extent *extent, Grid x, const limb *entry, Py_ssize_t n) noexcept nogil:
+    cdef Py_ssize_t j
     cdef limb sign
-    cdef limb scanned[3]
-    if x.width == x.column_step <= 2:
-        scanned[0] = scanned[1] = scanned[2] = 0
-        done = matrix_kernels.scan_entries(scanned, entry, n, x.width, x.is_signed)
-        if scanned[1] and not found.top:
-            found.top, found.differences = 1, 0
-        found.differences, found.signs = found.differences | scanned[found.top], found.signs | scanned[2]
-        entry += done * x.width
-    for _ in range(n - done):
-        sign, j = sign_limb(x, entry), x.width - 1
-        while j > found.top and entry[j] == sign:
+    cdef limb found[3]
+    if x.width == x.column_step <= 2 and n >= lanes:
+        matrix_kernels.scan_entries(found, entry, n, x.width, x.is_signed)
+        widen_by_limb(extent, 1, found[1])
+        widen_by_limb(extent, 0, found[0])
+        extent.signs |= found[2]
+        return
+    for _ in range(n):
+        sign, j = sign_limb(&x, entry), x.width - 1
+        while j > extent.top and entry[j] == sign:
             j -= 1
-        if j > found.top:
-            found.top, found.differences = j, 0
-        found.differences, found.signs = found.differences | entry[j] ^ sign, found.signs | sign
-        entry += x.column_step
-    extent[0] = found
+        widen_by_limb(extent, j, entry[j] ^ sign)
+        extent.signs, entry = extent.signs | sign, entry + x.column_step
 
 
 cdef Status measure_grid(Context *context, Grid *x) noexcept nogil:
@@ -127,7 +129,7 @@ cdef Status measure_grid(Context *context, Grid *x) noexcept nogil:
             n = min(columns - column, RUN_OF_ENTRIES)
             if charge(context, n * x.width):
                 return FAILED
-            widen(&extent, x, entry_at(x, row, column), n)
+            widen(&extent, x[0], entry_at(x, row, column), n)
             column += n
     x.bits, x.is_signed = 64 * extent.top + word_bits(extent.differences), extent.signs != 0
     return OK
@@ -147,6 +149,9 @@ cdef Status copy_grid(Context *context, const Grid *z, const Grid *x, const Py_s
             source = (entry_at(&source_grid, rows[i], columns[j]) if rows
                       else entry_at(&source_grid, i, j))
             target = entry_at(&to, i, j)
+            if width == 2 == shared:
+                target[0], target[1] = source[0], source[1]
+                continue
             for t in range(width):
-                target[t] = source[t] if t < shared else sign_limb(x, source)
+                target[t] = source[t] if t < shared else sign_limb(&source_grid, source)
     return OK

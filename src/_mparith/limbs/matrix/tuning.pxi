@@ -13,7 +13,7 @@ term_cycles = 0.135 if lanes > 2 else 0.3
 tuning = MatrixTuning(
     classical=1, by_digits=1, by_primes=1, by_spectra=1, by_words=1, bareiss=1, cramer=1, lifting=1,
     packed_convolution=1, fft_convolution=1, ntt_convolution=1,
-    double_panel=32, word_panel=128, long_panel=8, group=512, free_scratch=1 << 20,
+    double_panel=32, word_panel=128, long_panel=16, group=512, free_scratch=1 << 20,
 )
 
 
