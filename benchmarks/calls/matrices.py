@@ -10,18 +10,22 @@ def square(order, bits):
     return [[source.getrandbits(bits) - 2 ** (bits - 1) for _ in range(order)] for _ in range(order)]
 
 
+def with_repeats(rows):
+    return [row[: len(row) // 2] + row[: len(row) // 8] for row in rows]
+
+
 def modulo(modulus, rows):
     """One residue is enough to make residues of all."""
     return [[Modulus(modulus)(rows[0][0]), *rows[0][1:]], *rows[1:]]
 
 
 TOOLS = {name: getattr(linalg, name) for name in linalg.__all__}
-TOOLS |= {"square_of": square, "rows_modulo": modulo}
+TOOLS |= {"square_of": square, "with_repeats": with_repeats, "rows_modulo": modulo}
 OPERANDS = {
     "short_rows": "square_of(n, 30)",
     "long_rows": "square_of(n // 2, 300)",
-    "huge_rows": "square_of(3, 1000 * n)",
-    "tall_rows": "[row[: n // 2] + row[: n // 8] for row in short_rows]",
+    "huge_rows": "square_of(3, 8 * n * n)",
+    "tall_rows": "with_repeats(short_rows)",
     "field_rows": "rows_modulo(65521, short_rows)",
     "word_rows": "rows_modulo(2**61 - 1, short_rows)",
     "ring_rows": "rows_modulo(6**50, long_rows)",

@@ -228,7 +228,8 @@ cdef Argument argument(object x, str name):
 
 
 cdef Argument matrix_argument(object x, bint square):
-    cdef Argument a = argument(x, "a")
+    # Elimination relies on a rank that it has found, so no other thread may change the entries.
+    cdef Argument a = argument(x.copy() if is_array(x) else x, "a")
     if a.shape == (0,) and not a.from_array:
         a.shape = (0, 0)
     a.require_axes(2, 2, "a matrix")

@@ -36,6 +36,8 @@ cdef inline void try_digits(DigitPlan *best, const Grid *a, const Grid *b, int a
 
 cdef DigitPlan plan_digits(const Grid *a, const Grid *b) noexcept nogil:
     cdef DigitPlan best = DigitPlan(0, 0, 0, 0, 0, INFINITY)
+    if max(a.bits, b.bits) > LONGEST_SPLIT:
+        return best
     cdef int64_t most = a.columns * (min(a.bits, b.bits) // 16 + 1)  # terms of one weight
     cdef int level, both, levels = min(ceiling_log(most), ceiling_log(DEPTH))
     for level in range(levels, max(min(levels, 4), levels - 3) - 1, -1):

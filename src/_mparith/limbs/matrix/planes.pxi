@@ -10,6 +10,7 @@ cdef enum:
     GEMM_ROWS = 96
     GEMM_COLUMNS = 528
     GEMM_TERMS = 4 * DEPTH
+    LONGEST_SPLIT = 1 << 20  # bits in an entry, as it is split with no poll
 
 cdef struct Passage:
     const Planes *planes

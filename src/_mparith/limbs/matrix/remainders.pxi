@@ -16,6 +16,9 @@ from _mparith.limbs cimport (
 )
 
 
+cdef enum:
+    LONGEST_FOR_ONE_PRIME = 6000  # bits, beyond which dividing is quicker than splitting
+
 cdef struct Conversion:
     const Planes *residues
     const Grid *grid
@@ -124,22 +127,47 @@ cdef Status reduce_to_planes(Context *context, const Planes *residues, const Gri
     return OK
 
 
-cdef Status reduce_entries(Context *context, const Planes *residues, const Entries *x,
+cdef Status reduce_outlier(Context *context, const Planes *residues, const Outlier *x,
                            const Modulo *moduli) noexcept nogil:
-    cdef const Outlier *outlier = x.outliers
+    cdef Planes place = planes_from(residues, x.row, x.column)
     cdef Py_ssize_t i
     cdef limb p, rest
-    cdef Planes place
-    if reduce_to_planes(context, residues, &x.grid, moduli, NULL):
+    for i in range(residues.count):
+        p = prime_at(moduli, i)
+        if word_remainder(context, &rest, x.limbs, max(x.size, -x.size), p):
+            return FAILED
+        plane_at(&place, i)[0] = balanced_residue(rest % p, p) * (-1 if x.size < 0 else 1)
+    return OK
+
+
+cdef Status reduce_one_by_one(Context *context, const Planes *residues, const Grid *x,
+                              const Modulo *moduli) noexcept nogil:
+    cdef Mark mark = context.scratch
+    cdef limb *magnitude = take(context, used_limbs(x))
+    cdef Py_ssize_t i, j
+    cdef Outlier entry
+    if not magnitude:
         return FAILED
-    for _ in range(x.outlier_count):
-        place = planes_from(residues, outlier.row, outlier.column)
-        for i in range(residues.count):
-            p = prime_at(moduli, i)
-            if word_remainder(context, &rest, outlier.limbs, max(outlier.size, -outlier.size), p):
+    for i in range(x.rows):
+        for j in range(x.columns):
+            entry = Outlier(i, j, magnitude, 0)
+            entry.size = read_magnitude(magnitude, x, entry_at(x, i, j))
+            if reduce_outlier(context, residues, &entry, moduli):
                 return FAILED
-            plane_at(&place, i)[0] = balanced_residue(rest % p, p) * (-1 if outlier.size < 0 else 1)
-        outlier += 1
+    release(context, mark)
+    return OK
+
+
+cdef Status reduce_entries(Context *context, const Planes *residues, const Entries *x,
+                           const Modulo *moduli) noexcept nogil:
+    cdef Py_ssize_t i
+    if (reduce_one_by_one(context, residues, &x.grid, moduli)
+            if x.grid.bits > (LONGEST_FOR_ONE_PRIME if residues.count == 1 else LONGEST_SPLIT)
+            else reduce_to_planes(context, residues, &x.grid, moduli, NULL)):
+        return FAILED
+    for i in range(x.outlier_count):
+        if reduce_outlier(context, residues, x.outliers + i, moduli):
+            return FAILED
     return OK
 
 
