@@ -54,7 +54,9 @@ def operand(library: str, shape: tuple[int, ...], bits: int, modulus: int, sourc
     return flint.nmod_mat(*shape, values, modulus) if modulus else flint.fmpz_mat(*shape, values)
 
 
-def operands(statement: str, bits: int, modulus: int, library: str, n: int, source: Random) -> Names:
+def operands(
+    statement: str, bits: int, modulus: int, library: str, n: int, source: Random
+) -> Names:
     from mparith import linalg
 
     function, _, arguments = statement.removesuffix(")").partition("(")

@@ -1,20 +1,25 @@
 """Long calls of linear algebra."""
 
 import random
+from typing import Any
 
 from mparith import Modulus, linalg
 
+Rows = list[list[Any]]
 
-def square(order, bits):
+
+def square(order: int, bits: int) -> Rows:
     source = random.Random(order)
-    return [[source.getrandbits(bits) - 2 ** (bits - 1) for _ in range(order)] for _ in range(order)]
+    return [
+        [source.getrandbits(bits) - 2 ** (bits - 1) for _ in range(order)] for _ in range(order)
+    ]
 
 
-def with_repeats(rows):
+def with_repeats(rows: Rows) -> Rows:
     return [row[: len(row) // 2] + row[: len(row) // 8] for row in rows]
 
 
-def modulo(modulus, rows):
+def modulo(modulus: int, rows: Rows) -> Rows:
     """One residue is enough to make residues of all."""
     return [[Modulus(modulus)(rows[0][0]), *rows[0][1:]], *rows[1:]]
 

@@ -31,7 +31,9 @@ def tuned(**settings):
 
 def forced(method, **settings):
     """Take this method wherever it works, however small the operands."""
-    family = next(family for family in (RESIDUE_PRODUCTS, SOLVERS, CONVOLUTIONS) if method in family)
+    family = next(
+        family for family in (RESIDUE_PRODUCTS, SOLVERS, CONVOLUTIONS) if method in family
+    )
     return tuned(**dict.fromkeys(family, 1e9) | {method: 0} | settings)
 
 

@@ -84,7 +84,9 @@ def test_sequences_and_entries_of_every_kind():
 def test_stacks_broadcast_as_in_numpy():
     shapes = [(3,), (3, 3), (2, 3, 3), (1, 3, 3), (2, 1, 3, 3)]
     for left, right in itertools.product(shapes, repeat=2):
-        a, b = (np.arange(np.prod(shape), dtype=object).reshape(shape) - 4 for shape in (left, right))
+        a, b = (
+            np.arange(np.prod(shape), dtype=object).reshape(shape) - 4 for shape in (left, right)
+        )
         for x, y in (a, b), (a / Fraction(3) + Fraction(1, 2), b), (a, 1 / (b + Fraction(9, 2))):
             assert plain(matmul(x.tolist(), y.tolist())) == plain(x @ y)
         a.flat[-1], b.flat[1] = -(3**20_000), 5**20_000
@@ -155,7 +157,11 @@ def test_the_size_limit_comes_before_the_work():
     with config(max_bits=50_000):
         for call in [
             *(lambda: det(a), lambda: inv(a), lambda: solve(a, a[0]), lambda: matmul(a, a)),
-            *(lambda: nullspace(a[1:]), lambda: convolve(a[0] * 9, a[1]), lambda: matrix_power(a, 2)),
+            *(
+                lambda: nullspace(a[1:]),
+                lambda: convolve(a[0] * 9, a[1]),
+                lambda: matrix_power(a, 2),
+            ),
         ]:
             with pytest.raises(SizeLimitError, match="may need"):
                 call()

@@ -71,8 +71,9 @@ cdef struct Gemm:
 cdef struct MatrixKernels:
     int lanes
     void (*gemm)(const Gemm *job) noexcept nogil
-    # A row times a matrix waits for memory, so this takes one of floats, in *strips*: each is k rows
-    # of STRIP_VECTORS vectors. With a modulo, c = x[:k] * strips, reduced; else that is subtracted.
+    # A row times a matrix waits for memory, so this takes one of floats, in *strips*: each is k
+    # rows of STRIP_VECTORS vectors. With a modulo, c = x[:k] * strips, reduced; else that is
+    # subtracted.
     void (*times_strips)(double *c, const double *x, Py_ssize_t k, const float *strips,
                          Py_ssize_t count, const Modulo *modulo) noexcept nogil
     # Write the digits of x, to the first `room` places in each row: x.columns, or whole vectors.
@@ -96,14 +97,14 @@ cdef struct MatrixKernels:
                        bint divide) noexcept nogil
 
     # Merge a * b into c modulo the word m > 1, where merges are as for reals, and c holds least
-    # residues. Needs entries of a and b from 0 to below 2**(the bits of m - 1), k >= 1, and rows of b
-    # and c of at least `lanes` words side by side. If k is 1, c may be b.
+    # residues. Needs entries of a and b from 0 to below 2**(the bits of m - 1), k >= 1, and rows of
+    # b and c of at least `lanes` words side by side. If k is 1, c may be b.
     void (*multiply_words)(Merge merge, const Grid *c, const Grid *a, const Grid *b,
                            limb m) noexcept nogil
     # c = a * b, for at least `lanes` columns, where every entry of all three fits in a signed word.
     void (*multiply_short)(const Grid *c, const Grid *a, const Grid *b) noexcept nogil
-    # For n >= `lanes` entries side by side, of one or two limbs: found[j] is the bits in which limb j
-    # of any differs from its sign, and found[2] is whether any is negative.
+    # For n >= `lanes` entries side by side, of one or two limbs: found[j] is the bits in which limb
+    # j of any differs from its sign, and found[2] is whether any is negative.
     void (*scan_entries)(limb *found, const limb *x, Py_ssize_t n, int width,
                          bint is_signed) noexcept nogil
 

@@ -1,4 +1,4 @@
-"""mparith.linalg: arguments and results for `limbs/matrix`, and the steps taken on whole Integers."""
+"""mparith.linalg: arguments and results for `limbs/matrix`, and the steps on whole Integers."""
 
 # From lists and arrays to packed matrices, and back.
 include "tables.pxi"

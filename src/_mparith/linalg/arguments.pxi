@@ -137,8 +137,8 @@ cdef class Argument:
         cdef list items = list(x) if is_sequence(x) else None
         if items is None or len(items) != self.shape[axis]:
             found = "is a number" if items is None else f"has length {len(items)}"
-            raise ValueError(f"{self.name} is ragged: its first entries give the shape {self.shape}, "
-                             f"but {self.name}{list(place)} {found}")
+            raise ValueError(f"{self.name} is ragged: its first entries give the shape "
+                             f"{self.shape}, but {self.name}{list(place)} {found}")
         if axis + 1 == len(self.shape):
             self.values[done:done + len(items)] = items
             return done + len(items)
@@ -174,8 +174,8 @@ cdef class Argument:
             return int(x)
         if isinstance(x, numbers.Rational):
             return self.read_value(Rational(x.numerator, x.denominator))
-        raise TypeError(f"{self.name} has an entry of type {type(x).__name__}, but needs exact ones: "
-                        "integers, rationals or residues")
+        raise TypeError(f"{self.name} has an entry of type {type(x).__name__}, but needs exact "
+                        "ones: integers, rationals or residues")
 
     cdef int require_axes(self, Py_ssize_t least, Py_ssize_t most, str wanted) except -1:
         if not least <= len(self.shape) <= most:
@@ -200,7 +200,8 @@ cdef class Argument:
         for i in range(count):
             pace_objects(i)
             x, factor = self.values[i], factors[i // span * period + i % period]
-            self.values[i] = top_of(x) * (factor // bottom_of(x)) if type(x) is Rational else factor * x
+            self.values[i] = (top_of(x) * (factor // bottom_of(x)) if type(x) is Rational
+                              else factor * x)
         return factors
 
     cdef Table as_table(self, Py_ssize_t rows, Py_ssize_t columns, object modulus):

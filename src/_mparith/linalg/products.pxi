@@ -156,7 +156,8 @@ cdef object small_product(object a, object b):
     end(&call, measure_grid(begin(&call), &x) or measure_grid(&call.context, &y))
     shape, dtype = (x.rows, y.columns), wide_dtype(NARROWEST, True)
     if dtype is None or product_bits(&x, &y) >= 64 * NARROWEST or may_exceed_limit(NARROWEST):
-        return INTEGER_ARRAY.of_table(table_product(INTEGERS, table_on(x, a), table_on(y, b)), shape)
+        return INTEGER_ARRAY.of_table(table_product(INTEGERS, table_on(x, a), table_on(y, b)),
+                                      shape)
     array = empty(shape, dtype)
     z = dense_grid(<limb *>PyArray_DATA(<ArrayObject *>array), x.rows, y.columns, NARROWEST, True)
     end(&call, multiply_grids(begin(&call), &z, &x, &y))
@@ -213,14 +214,15 @@ cdef list divided_back(list values, Pairing pairing, list row_factors, list colu
         left, right = pairing.locate(i // (m * n))
         bottom = row_factors[left * m + i // n % m] if row_factors else ONE
         values[i] = Rational(values[i],
-                             bottom * column_factors[right * n + i % n] if column_factors else bottom)
+                             bottom * column_factors[right * n + i % n] if column_factors
+                             else bottom)
     return values
 
 
 cdef int refuse_by_trace(Table power, object bottom, object done, object exponent) except -1:
     # If the trace of power / bottom is t / u, an eigenvalue reaches |t| / (u n). So does one in the
-    # p-adic size of 1 / u, for each p. They grow with the exponent, and so must the entries. Of n**2
-    # denominators whose lcm is that large, one has its share.
+    # p-adic size of 1 / u, for each p. They grow with the exponent, and so must the entries. Of
+    # n**2 denominators whose lcm is that large, one has its share.
     cdef Py_ssize_t i, n = power.grid.rows
     with unlimited():
         trace = sum([power.packed_value(i, i) for i in range(n)], ZERO)

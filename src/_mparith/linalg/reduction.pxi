@@ -24,22 +24,21 @@ cdef bint bareiss_pays(Table a, Table b) except -1:
         return True
     return tuning.bareiss * bareiss_cycles(a, b) < 4000 + min(
         many_primes_cycles(a, b, bits),
-        steps_cycles(a, b, primes_for(2 * bits), r * b.grid.columns) if b.grid.columns else INFINITY)
+        steps_cycles(a, b, primes_for(2 * bits), r * b.grid.columns) if b.grid.columns
+        else INFINITY)
 
 
 cdef bint holds_in(Table a, Table b, tuple fractions) except -1:
-    # Whether A X = B.
-    cdef Py_ssize_t i
+    # Whether A X = B, where B is dense.
     if not (b.grid.rows and b.grid.columns):
         return True
     tops, bottom = fractions
-    cdef Table left = table_product(INTEGERS, a, packed(tops, a.grid.columns, b.grid.columns))
-    cdef list found = left.values(), wanted = b.values()
-    for i in range(len(found)):
-        pace_objects(i)
-        if found[i] != wanted[i] * bottom:
-            return False
-    return True
+    cdef Py_ssize_t count = b.grid.rows * b.grid.columns
+    cdef Table row = table_on(b.grid[0], b.owner)
+    fold_row(row.grid, 1, count)
+    row.with_outliers([(0, i * b.grid.columns + j, value) for i, j, value in b.outliers or ()])
+    cdef Table found = table_product(INTEGERS, a, packed(tops, a.grid.columns, b.grid.columns))
+    return found.measured().equals(table_product(INTEGERS, packed([bottom], 1, 1), row).measured())
 
 
 cdef bint takes_no_later_pivot(list tops, list pivots, list free) except -1:

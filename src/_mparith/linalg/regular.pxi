@@ -48,7 +48,8 @@ cdef double steps_cycles(Table a, Table b, Py_ssize_t steps, double values) noex
     if a.outliers or b.outliers:
         return INFINITY
     cdef double n = a.grid.rows, half = steps * 0.18
-    return tuning.lifting * (steps * lifting_cycles(a.grid, b.grid) + n * (1200 + n * n / 4) + 40_000
+    return tuning.lifting * (steps * lifting_cycles(a.grid, b.grid) + n * (1200 + n * n / 4)
+                             + 40_000
                              + joining_cycles(values, steps) + 300 * steps
                              + (4 * values + 50) * product_cycles(half, half))
 
@@ -184,7 +185,8 @@ cdef tuple fraction_of(object x, object modulus, Py_ssize_t floor):
     cdef Call call
     top, bottom = allocate(integer_kind, n), allocate(integer_kind, n)
     copy_padded(limbs_of(top), n, limbs_of(x), view_of(x).size)
-    end(&call, find_fraction(begin(&call), limbs_of(top), &negative, limbs_of(bottom), limbs_of(top),
+    end(&call, find_fraction(begin(&call), limbs_of(top), &negative, limbs_of(bottom),
+                             limbs_of(top),
                              limbs_of(modulus), n, floor))
     return finish(top, n, negative), finish(bottom, n, False)
 
@@ -208,7 +210,8 @@ cdef bint is_proved(tuple fractions, Table a, Table b, int64_t modulus_bits) exc
                bits_in(fractions[1]) + b.grid.bits) < modulus_bits
 
 
-cdef tuple by_lifting(Table a, Table b, Py_ssize_t prime, MinorBounds bounds, Py_ssize_t most_steps):
+cdef tuple by_lifting(Table a, Table b, Py_ssize_t prime, MinorBounds bounds,
+                      Py_ssize_t most_steps):
     # Or None, if that many steps are too few.
     cdef Py_ssize_t floor, steps = min(most_steps, full_steps(bounds))
     cdef Expansion expansion = Expansion(a, b, prime, steps)
@@ -223,7 +226,8 @@ cdef tuple by_lifting(Table a, Table b, Py_ssize_t prime, MinorBounds bounds, Py
         if steps == full_steps(bounds):
             return expansion.fractions(everywhere, full_floor(bounds))
         bits = 2349 * steps // 100
-        floor = max(min((bits + bounds.numerator - bounds.determinant) // 2, bits - a.grid.bits) // 64, 1)
+        floor = max(min((bits + bounds.numerator - bounds.determinant) // 2,
+                        bits - a.grid.bits) // 64, 1)
         if is_proved(expansion.fractions(expansion.probes(), floor), a, b, bits):
             fractions = expansion.fractions(everywhere, floor)
             if is_proved(fractions, a, b, bits):

@@ -35,11 +35,9 @@ cdef int admit_under(int64_t limit, double count, int64_t bits, double operand_b
     )
 
 
-cdef object within_limit(object x):
-    # For an Integer or a Rational that was made while the limit was lifted.
-    require_bits(max(bits_in(top_of(x)), bits_in(bottom_of(x))) if type(x) is Rational
-                 else bits_in(x))
-    return x
+cdef inline int64_t height_bits(object x) noexcept:
+    # Of an Integer or a Rational.
+    return bits_in(x) if is_exact(x) else max(bits_in(top_of(x)), bits_in(bottom_of(x)))
 
 
 cdef object dtype_module():
@@ -142,8 +140,8 @@ cdef class Form:
         cdef int64_t most = 0
         for i in range(len(values)):
             pace(i)
-            within_limit(values[i])
-            most = 0 if self.rational else max(most, bits_in(values[i]))
+            most = max(most, height_bits(values[i]))
+        require_bits(most)
         if (shape and not as_objects
                 and self.own_dtype(max(signed_width(most - 1), NARROWEST), True) is not None):
             return self.of_table(packed(values, 1, len(values), True), shape)
@@ -192,7 +190,7 @@ cdef list in_lowest_terms(list tops, object bottom):
     # one long gcd serves for all, and usually leaves a short number for the others.
     cdef Py_ssize_t i
     cdef dict bottoms = {}
-    shared = ONE
+    shared, zero = ONE, Rational(0)
     for i in range(len(tops) if bottom != 1 else 0):
         pace_objects(i)
         if tops[i]:
@@ -201,10 +199,13 @@ cdef list in_lowest_terms(list tops, object bottom):
     cdef list fractions = []
     for i in range(len(tops)):
         pace_objects(i)
-        top = tops[i]
-        common = gcd_of(view_of(top), view_of(shared)) if top else bottom
+        top, tops[i] = tops[i], None
+        if not top:
+            fractions.append(zero)
+            continue
+        common = gcd_of(view_of(top), view_of(shared))
         if common not in bottoms:
             bottoms[common] = bottom // common
-        fractions.append(assemble(rationals, top if common == 1 else top // common, bottoms[common]))
-        tops[i] = None
+        fractions.append(assemble(rationals, top if common == 1 else top // common,
+                                  bottoms[common]))
     return fractions

@@ -56,7 +56,8 @@ def det(a: object) -> object:
         result = determinant_of(table, bits)
         if x.rational:
             result = Rational(result, prod(factors))
-    return within_limit(result)
+    require_bits(height_bits(result))
+    return result
 
 
 cdef Table residue_inverse(Argument a, Form form, tuple shape):
@@ -109,7 +110,8 @@ def rank(a: object) -> int:
     modulus = form_for(x, None, None).modulus
     if modulus is not None:
         require_prime(modulus, "rank")
-        return eliminated(modulus, x.as_table(m, n, modulus), no_columns(m), False, None, None, None,
+        return eliminated(modulus, x.as_table(m, n, modulus), no_columns(m), False, None, None,
+                          None,
                           None).rank
     cdef Table table = rows_cleared(x, []) if x.rational else x.as_table(m, n, None)
     with unlimited():
@@ -192,7 +194,8 @@ cdef tuple residue_solution(Argument a, Argument b, Py_ssize_t c, Form form):
     cdef Indices pivots = Indices(n)
     require_prime(form.modulus, "solve")
     cdef Outcome outcome = eliminated(form.modulus, a.as_table(m, n, form.modulus),
-                                      b.as_table(m, c, form.modulus), False, pivots, None, None, rows)
+                                      b.as_table(m, c, form.modulus), False, pivots, None, None,
+                                      rows)
     rows.grid.rows = outcome.rank
     return (pivots.first(outcome.rank), rows.values()) if outcome.solvable else None
 

@@ -9,11 +9,12 @@ from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport limb, word_bits
 from _mparith.integer cimport (
-    Call, Operand, View, allocate, as_number, begin, end, finish, from_word, integer_kind, length,
-    limbs_of, read, view_of,
+    Call, Operand, Small, View, allocate, as_number, begin, end, finish, from_word, integer_kind,
+    length,
+    limbs_of, read, read_small_int, view_of,
 )
 from _mparith.kernels.matrix_table cimport Grid
-from _mparith.limbs cimport bit_length, offer_huge_pages
+from _mparith.limbs cimport bit_length, differing, offer_huge_pages
 from _mparith.limbs.matrix cimport (
     Entries, Outlier, copy_grid, dense_grid, entry_at, measure_grid, outlier_limbs, read_magnitude,
     signed_width, transposed_grid, used_limbs, write_entry,
@@ -35,6 +36,10 @@ cdef bytes new_room(double limbs):
     cdef bytes room = PyBytes_FromStringAndSize(NULL, <Py_ssize_t>limbs * sizeof(limb))
     offer_huge_pages(PyBytes_AS_STRING(room), len(room))
     return room
+
+
+cdef inline int pace_entries(Py_ssize_t step, Py_ssize_t width) except -1:
+    return pace_objects(step) if width > 8 else pace(step)
 
 
 cdef inline int64_t bits_in(object x) noexcept:
@@ -88,7 +93,8 @@ cdef class Table:
         cdef Outlier *room
         cdef Py_ssize_t i
         if outliers:
-            self.outliers, self.outlier_room = outliers, new_room(len(outliers) * sizeof(Outlier) // sizeof(limb))
+            self.outliers, self.outlier_room = outliers, new_room(len(outliers)
+                                                                  * sizeof(Outlier) // sizeof(limb))
             room = <Outlier *>PyBytes_AS_STRING(self.outlier_room)
             for i, (row, column, value) in enumerate(outliers):
                 room[i].row, room[i].column = row, column
@@ -98,6 +104,9 @@ cdef class Table:
 
     cdef object packed_value(self, Py_ssize_t row, Py_ssize_t column):
         # An outlier reads as 0.
+        cdef limb word = entry_at(self.grid, row, column)[0], sign = <int64_t>word >> 63
+        if self.grid.bits < 64:
+            return from_word(integer_kind, (word ^ sign) - sign, sign & 1)
         z = allocate(integer_kind, used_limbs(self.grid))
         cdef Py_ssize_t size = read_magnitude(limbs_of(z), self.grid,
                                               entry_at(self.grid, row, column))
@@ -109,7 +118,7 @@ cdef class Table:
         cdef list values = []
         for i in range(self.grid.rows):
             for j in range(columns):
-                pace_objects(len(values))
+                pace_entries(len(values), self.grid.width)
                 values.append(self.packed_value(i, j))
         for i, j, value in self.outliers or ():
             values[i * columns + j] = value
@@ -132,6 +141,20 @@ cdef class Table:
                                  if i in new_row and j in new_column])
         return table.measured()
 
+    cdef bint equals(self, Table other) except -1:
+        # Needs both measured, dense, signed in their layout and with as many entries.
+        cdef Py_ssize_t i, n = signed_width(self.grid.bits)
+        if self.outliers or other.outliers:
+            return self.values() == other.values()
+        if self.grid.bits != other.grid.bits:
+            return False
+        for i in range(self.grid.rows * self.grid.columns):
+            pace_entries(i, n)
+            if differing(self.grid.items + i * self.grid.width,
+                         other.grid.items + i * other.grid.width, n):
+                return False
+        return True
+
     cdef int64_t most_bits(self) except -1:
         cdef int64_t bits = self.grid.bits
         if self.outliers:
@@ -152,7 +175,8 @@ cdef inline Table table_on(Grid grid, object owner):
 
 cdef Table new_table(Py_ssize_t rows, Py_ssize_t columns, Py_ssize_t width, bint is_signed):
     cdef bytes room = new_room(<double>rows * columns * width)
-    return table_on(dense_grid(<limb *>PyBytes_AS_STRING(room), rows, columns, width, is_signed), room)
+    return table_on(dense_grid(<limb *>PyBytes_AS_STRING(room), rows, columns, width, is_signed),
+                    room)
 
 
 cdef Table packed(list values, Py_ssize_t rows, Py_ssize_t columns, bint evenly=False):
@@ -174,14 +198,19 @@ cdef Table packed(list values, Py_ssize_t rows, Py_ssize_t columns, bint evenly=
     cdef Table table = new_table(rows, columns, width, True)
     cdef list outliers = []
     cdef Operand operand
+    cdef Small small
     for i in range(count):
-        pace_objects(i) if width > 8 else pace(i)
+        pace_entries(i, width)
         value = values[i]
         if bits_in(value) > most:
             outliers.append((i // columns, i % columns, as_number(value)))
             value = ZERO
-        _keep_alive = read(value, &operand)
-        write_entry(table.grid.items + i * width, width, operand.view.limbs, operand.view.size)
+        if width == 1 and PyLong_Check(value):
+            read_small_int(value, &small)
+            table.grid.items[i] = (small.lo ^ -<limb>small.negative) + small.negative
+        else:
+            _keep_alive = read(value, &operand)
+            write_entry(table.grid.items + i * width, width, operand.view.limbs, operand.view.size)
     return table.with_outliers(outliers).measured()
 
 

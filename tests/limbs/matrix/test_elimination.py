@@ -144,6 +144,13 @@ def test_more_primes_than_are_listed():
 
 
 @pytest.mark.once
+def test_entries_too_long_to_split():
+    a = uniform(2, 2, 2**20 + 5)
+    assert (rank(a), rank([a[0], [-3 * x for x in a[0]]])) == (2, 1)
+    check_system(uniform(3, 4, 7000), uniform(3, 1, 7000))
+
+
+@pytest.mark.once
 def test_the_tuned_choices():
     for n in (4, 8, 12, 16, 24, 40):
         check_square(uniform(n, n, 10))

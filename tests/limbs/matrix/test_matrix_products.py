@@ -115,6 +115,11 @@ def test_entries_so_long_that_a_transform_has_rows():
         check(uniform(1, 2, 1_800_000), uniform(2, 2, 1_700_000))
 
 
+def test_long_entries_that_are_mostly_zero_or_short():
+    a = [[x if x % 7 == 0 else x % 3 - 1 for x in row] for row in uniform(20, 20, 900)]
+    check(a, a)
+
+
 @pytest.mark.once
 def test_a_sum_too_long_for_one_pass():
     k = 2**18 + 3

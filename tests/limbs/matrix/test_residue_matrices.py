@@ -26,7 +26,18 @@ from tests.linalg.matrices import (
 )
 from tests.support import rounding
 
-FIELDS = [2, 3, 65521, PRIMES[0], 11_863_021, 2**31 - 1, 2**53 - 111, 2**64 - 59, 2**64 + 13, 2**255 - 19]
+FIELDS = [
+    2,
+    3,
+    65521,
+    PRIMES[0],
+    11_863_021,
+    2**31 - 1,
+    2**53 - 111,
+    2**64 - 59,
+    2**64 + 13,
+    2**255 - 19,
+]
 RINGS = [4, 6, 2**16, 30030, 10**18, 2**64, 6**50, 2**128, 3**200]
 
 
@@ -75,7 +86,9 @@ def test_convolutions(method):
             for left, right in (x, y[:30]), ([-1] * 40, [-1] * 40), ([m // 2] * 40, [m // 2] * 9):
                 expected = least(m, [convolve(left, right)])[0]
                 assert plain(convolve(*modulo(m, [left, right]))) == expected
-            assert plain(convolve(modulo(m, [x])[0], [-1, 1])) == least(m, [convolve(x, [-1, 1])])[0]
+            assert (
+                plain(convolve(modulo(m, [x])[0], [-1, 1])) == least(m, [convolve(x, [-1, 1])])[0]
+            )
 
 
 def check_system(p, a, b):

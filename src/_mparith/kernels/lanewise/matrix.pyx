@@ -329,7 +329,8 @@ cdef void scan_entries(limb *found, const limb *x, Py_ssize_t n, int width,
         sign = shift_signed(last, 63) & mask
         low, high, signs = low | first ^ sign, high | last ^ sign, signs | sign
         i += LANES
-    found[0], found[1], found[2] = any_lane(low), any_lane(high) if width == 2 else 0, any_lane(signs)
+    found[0], found[2] = any_lane(low), any_lane(signs)
+    found[1] = any_lane(high) if width == 2 else 0
 
 
 cdef void scale(double *z, const double *x, Py_ssize_t n, int64_t factor,
@@ -526,7 +527,8 @@ cdef void store_parts(const Grid *grid, Py_ssize_t first, const double *parts, P
 include "word_matrix.pxi"
 
 cdef MatrixKernels matrix_kernels = MatrixKernels(
-    LANES, gemm, times_strips, split, join, scale, powers, sum_fractions, divide_out, multiply_words,
+    LANES, gemm, times_strips, split, join, scale, powers, sum_fractions, divide_out,
+    multiply_words,
     multiply_short, scan_entries, copy_points, multiply_points, load_parts, store_parts,
 )
 matrix_table = PyCapsule_New(&matrix_kernels, NULL, NULL)

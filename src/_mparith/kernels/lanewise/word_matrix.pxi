@@ -1,8 +1,8 @@
 """Matrix products in integer lanes, with no conversion: within a word, and modulo a word.
 
-Modulo m, an entry of a is cut into two or three digits of w bits, and one of b into one or two of h bits,
-where h <= 32 and w + h <= 54. Each pair has a sum of its own, of WORD_TERMS terms and at most one
-more, and so below 2**62.
+Modulo m, an entry of a is cut into two or three digits of w bits, and one of b into one or two of
+h bits, where h <= 32 and w + h <= 54. Each pair has a sum of its own, of WORD_TERMS terms and at
+most one more, and so below 2**62.
 
 The sums for a digit of b total less than 2**41 m. Doubles find that quotient to within 2**-8, and
 the low words then give the remainder.
@@ -91,11 +91,13 @@ cdef inline void word_rows(Merge first_merge, Grid c, Grid a, Grid b, limb m, in
                     digits[t * a_count + i] = (a.items[(done + t) * a.column_step] >> i * w
                                                & (<limb>1 << w) - 1)
             # The last vector may overlap the one before, so it is found first and stored last.
-            tail = word_column(merge, c.items + last, digits, source + last, b.row_step, k, &modulus,
+            tail = word_column(merge, c.items + last, digits, source + last, b.row_step, k,
+                               &modulus,
                                a_count, b_count)
             column = 0
             while column < last:
-                result = word_column(merge, c.items + column, digits, source + column, b.row_step, k,
+                result = word_column(merge, c.items + column, digits, source + column, b.row_step,
+                                     k,
                                      &modulus, a_count, b_count)
                 store_words(c.items + column, result)
                 column += LANES

@@ -25,7 +25,8 @@ cdef inline void try_digits(DigitPlan *best, const Grid *a, const Grid *b, int a
     cdef Py_ssize_t a_count = digit_count(a.bits, a_bits), b_count = digit_count(b.bits, b_bits)
     if a_bits + b_bits - 2 + ceiling_log(min(a_count, b_count) * a.columns) > 62:
         return
-    cdef double m = a.rows, k = a.columns, n = whole_vectors(b.columns), sums = a_count + b_count - 1
+    cdef double m = a.rows, k = a.columns, n = whole_vectors(b.columns)
+    cdef double sums = a_count + b_count - 1
     cdef double terms = k * a_count * b_count * (1 + 8.0 / depth) + 8 * sums
     cdef double cycles = (m * n * (terms * term_cycles + sums + 2 * signed_width(a.bits + b.bits))
                           + 1.4 * (m * whole_vectors(a.columns) * a_count + k * n * b_count)

@@ -16,12 +16,57 @@ cdef inline bint are_words(const Grid *a, const Grid *b) noexcept nogil:
 cdef double classical_cycles(const Grid *a, const Grid *b) noexcept nogil:
     cdef double entries = <double>a.rows * b.columns, k = a.columns
     if product_bits(a, b) < 64 and b.columns >= lanes:
-        return (a.rows + 3.0) * whole_vectors(b.columns) * (k + 2) * (2 if lanes == 8 else 5) * term_cycles
+        return (a.rows + 3.0) * whole_vectors(b.columns) * (k + 2) * (2 if lanes == 8
+                                                                      else 5) * term_cycles
     if are_words(a, b):
         return entries * ((7 if a.is_signed or b.is_signed else 2.5) * k + 20)
     cdef double an = used_limbs(a), bn = used_limbs(b)
-    return (entries * (k * (40 + an + bn + 0.85 * product_cycles(an, bn)) + 50 + 3 * (an + bn))
-            + k * (a.rows * (10 + 2 * an) + b.columns * (10 + 2 * bn)))
+    return entries * k * long_term_cycles(an, bn) + gathering_cycles(a, b)
+
+
+cdef inline double long_term_cycles(double xn, double yn) noexcept nogil:
+    return 40 + xn + yn + 0.85 * product_cycles(xn, yn)
+
+
+cdef inline double gathering_cycles(const Grid *a, const Grid *b) noexcept nogil:
+    # What long entries cost beside their products.
+    cdef double m = a.rows, k = a.columns, n = b.columns, an = used_limbs(a), bn = used_limbs(b)
+    return m * n * (50 + 3 * (an + bn)) + k * (m * (10 + 2 * an) + n * (10 + 2 * bn))
+
+
+cdef Status survey_row(Context *context, double *count, double *mean, const Grid *x,
+                       Py_ssize_t row) noexcept nogil:
+    # How many of its entries are not zero, and their mean length.
+    cdef Py_ssize_t j, n, entries = 0, total = 0
+    cdef const limb *entry
+    cdef limb sign
+    for j in range(x.columns):
+        entry, n = entry_at(x, row, j), used_limbs(x)
+        sign = sign_limb(x, entry)
+        while n and entry[n - 1] == sign:
+            n -= 1
+        entries, total = entries + (n > 0 or sign != 0), total + n
+        if charge_run(context, j, 10 + used_limbs(x) - n):
+            return FAILED
+    count[0], mean[0] = entries, max(total / max(<double>entries, 1.0), 1.0)
+    return OK
+
+
+cdef Status sparse_cycles(Context *context, double *cycles, const Grid *a, const Grid *b,
+                          double enough) noexcept nogil:
+    # As `classical_cycles`, but for the entries as they are. Stops once that is enough.
+    cdef Grid columns = transposed_grid(a)
+    cdef double x_count, xn, y_count, yn
+    cdef Py_ssize_t t
+    cycles[0] = gathering_cycles(a, b) + 3.0 * a.rows * a.columns * b.columns
+    for t in range(a.columns):
+        if cycles[0] >= enough:
+            break
+        if survey_row(context, &x_count, &xn, &columns, t) or survey_row(context, &y_count, &yn, b,
+                                                                         t):
+            return FAILED
+        cycles[0] += x_count * y_count * long_term_cycles(xn, yn)
+    return OK
 
 
 cdef inline Column word_sum(const limb *x, Py_ssize_t x_step, const limb *y, Py_ssize_t y_step,
@@ -50,8 +95,9 @@ cdef void long_sum(limb *z, Py_ssize_t width, const Grid *a, const Grid *b, Py_s
     hi, lo = sub_pair(total.high, total.middle, hi, lo)
     if one_word:
         hi = lo = <int64_t>total.low >> 63
-    for t in range(width):
-        z[t] = total.low if t == 0 else lo if t == 1 else hi if t == 2 else <limb>(<int64_t>hi >> 63)
+    cdef limb whole[3]
+    whole[0], whole[1], whole[2] = total.low, lo, hi
+    store_signed(z, width, whole, 3)
 
 
 cdef void multiply_word_block(void *opaque, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t column,
@@ -89,7 +135,8 @@ cdef Status multiply_classically(Context *context, const Grid *c, const Grid *a,
     cdef const Grid *grids[3]
     if are_words(a, b):
         grids[0], grids[1], grids[2] = c, a, b
-        return over_blocks(context, multiply_word_block, grids, c.rows, c.columns, 2 * a.columns + 8)
+        return over_blocks(context, multiply_word_block, grids, c.rows, c.columns,
+                           2 * a.columns + 8)
     cdef Mark mark = context.scratch
     cdef Grid columns = transposed_grid(b)
     cdef Py_ssize_t i, j, t, xn, yn, k = a.columns, n = used_limbs(a) + used_limbs(b) + 1

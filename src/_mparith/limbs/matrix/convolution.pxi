@@ -105,7 +105,8 @@ cdef void drain_words(const NttSink *sink, limb **digits, Py_ssize_t first) noex
             for j in range(primes):  # Digits have 50 bits, so hi stays below d.
                 carry, lo = mul_add(digits[j][i], job.weights[j], lo)
                 hi += carry
-            entry_at(&z, 0, first + i)[0] = divide_2_by_1(hi, lo, d, word.reciprocal)[1] >> word.shift
+            entry_at(&z, 0, first + i)[0] = divide_2_by_1(hi, lo, d,
+                                                          word.reciprocal)[1] >> word.shift
         return
     for i in range(n):
         term[0], term[1], term[2] = digits[primes - 1][i], 0, 0
@@ -120,7 +121,8 @@ cdef const limb *take_words(Context *context, const Grid *x) noexcept nogil:
     cdef Grid words
     if x.column_step == 1:
         return x.items
-    if take_grid(context, &words, 1, x.columns, 1, False) or copy_grid(context, &words, x, NULL, NULL):
+    if take_grid(context, &words, 1, x.columns, 1, False) or copy_grid(context, &words, x, NULL,
+                                                                       NULL):
         return NULL
     return words.items
 
@@ -138,7 +140,8 @@ cdef Status convolve_by_ntt(Context *context, const NttPlan *plan, const Scalars
         weight = word_product(scalars, ntt_primes[j], weight % scalars.m[0])
     if not right:
         return FAILED
-    return ntt_convolve(context, plan, &job.sink, z.columns, left, x.columns, right, y.columns, NULL)
+    return ntt_convolve(context, plan, &job.sink, z.columns, left, x.columns, right, y.columns,
+                        NULL)
 
 
 cdef inline Status fill_slots(Context *context, limb *z, bint *negative, Grid x, int64_t slot,
@@ -264,7 +267,8 @@ cdef Status convolve_rows(Context *context, const Scalars *scalars, const Grid *
                           const Grid *y) noexcept nogil:
     cdef double limbs = convolution_bits(x, y) / 64.0, terms = z.columns
     cdef double packed = tuning.packed_convolution * (
-        product_cycles(limbs * x.columns, limbs * y.columns) + terms * (25 + 15 * (scalars != NULL)))
+        product_cycles(limbs * x.columns, limbs * y.columns) + terms
+        * (25 + 15 * (scalars != NULL)))
     cdef const FftPlan *fft = plan_terms(scalars, x, y)
     if fft and tuning.fft_convolution * (
             300 + fft.points * (9 * log2(fft.points) + 30) * term_cycles) < packed:

@@ -1,4 +1,4 @@
-"""Primes are taken a batch at a time. While eliminations are short, each thread takes whole ones."""
+"""Primes are taken in batches. While eliminations are short, each thread takes whole ones."""
 
 
 cdef enum:
@@ -15,7 +15,8 @@ cdef struct Images:
 
 
 cdef double elimination_cycles(double n, double columns) noexcept nogil:
-    return n * (380 + 5 * n + n * (n / 3 + columns) * 1.3 * term_cycles) + (200 * n if columns else 0)
+    return n * (380 + 5 * n + n * (n / 3 + columns) * 1.3 * term_cycles) + (200 * n if columns
+                                                                            else 0)
 
 
 cdef double cramer_cycles(const Entries *a, const Entries *b) noexcept nogil:
@@ -68,7 +69,8 @@ cdef Status find_images(Context *context, const Planes *results, limb *determina
     cdef Images job
     cdef Planes right
     job.echelons = <Echelon *>take(context, workers * sizeof(Echelon) // sizeof(limb))
-    if not job.echelons or take_planes(context, &job.systems, batch, n, whole_vectors(n) + columns, 0):
+    if not job.echelons or take_planes(context, &job.systems, batch, n, whole_vectors(n) + columns,
+                                       0):
         return FAILED
     for i in range(workers):
         choose_prime(job.echelons + i, primes)

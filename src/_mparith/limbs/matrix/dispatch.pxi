@@ -5,6 +5,7 @@ from _mparith.limbs cimport add_n
 cdef enum:
     SCRATCH_SHARE = 6  # times the operands and the result
     MOST_TERMS = 1 << 18  # in a sum, which is done without a poll
+    SURVEYED_LIMBS = 12  # entries this long may be mostly zeros, which only the classical way skips
     UNPLANNED_CYCLES = 1200  # less than this would not repay the planning
 
 cdef enum ProductMethod:
@@ -32,7 +33,8 @@ cdef void plan_product(ProductPlan *plan, const Grid *a, const Grid *b) noexcept
     if plan.cycles < UNPLANNED_CYCLES or not a.columns:
         return
     plan.digits = plan_digits(a, b)
-    consider(plan, BY_DIGITS, tuning.by_digits, plan.digits.cycles, digit_scratch(&plan.digits, a, b))
+    consider(plan, BY_DIGITS, tuning.by_digits, plan.digits.cycles,
+             digit_scratch(&plan.digits, a, b))
     if plan.cycles > 4 * UNPLANNED_CYCLES:
         consider(plan, BY_PRIMES, tuning.by_primes, primes_cycles(a, b), primes_scratch(a, b))
     if (plan.cycles > tuning.by_spectra * 600 * a.rows * (a.columns + b.columns)
@@ -71,7 +73,12 @@ cdef Status multiply_within(Context *context, const Grid *c, const Grid *a, cons
         turned[0], turned[1], turned[2] = transposed_grid(c), transposed_grid(b), transposed_grid(a)
         c, a, b = &turned[0], &turned[1], &turned[2]
     cdef ProductPlan plan
+    cdef double sparse
     plan_product(&plan, a, b)
+    if plan.method != CLASSICAL and used_limbs(a) + used_limbs(b) > SURVEYED_LIMBS:
+        if sparse_cycles(context, &sparse, a, b, plan.cycles):
+            return FAILED
+        consider(&plan, CLASSICAL, tuning.classical, sparse, 0)
     if plan.scratch > budget:
         if a.columns > 2 * max(c.rows, c.columns):
             return multiply_in_two_sums(context, c, a, b, budget)
@@ -94,7 +101,8 @@ cdef Status multiply_in_halves(Context *context, const Grid *c, const Grid *a, c
     for half in range(2):
         first, count = half * (whole // 2), (whole + half) // 2
         if c.rows == whole:
-            part, left = subgrid(c, first, count, 0, c.columns), subgrid(a, first, count, 0, a.columns)
+            part, left = subgrid(c, first, count, 0, c.columns), subgrid(a, first, count, 0,
+                                                                         a.columns)
         else:
             part, right = subgrid(c, 0, c.rows, first, count), subgrid(b, 0, b.rows, first, count)
         if multiply_within(context, &part, &left, &right, budget):

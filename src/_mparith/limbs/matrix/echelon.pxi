@@ -269,7 +269,8 @@ cdef Status substitute(Context *context, const Echelon *e, Py_ssize_t top, Py_ss
                 return FAILED
         for i in range(top, top if upper else bottom):
             if (subtract_product(context, e, subgrid(&x, i, 1, 0, n),
-                                 subgrid(&e.lower, i, 1, top, i - top), subgrid(&x, top, i - top, 0, n))
+                                 subgrid(&e.lower, i, 1, top, i - top),
+                                 subgrid(&x, top, i - top, 0, n))
                     or divide_by_pivot(context, e, i, first, stop)):
                 return FAILED
         return OK
@@ -384,7 +385,8 @@ cdef Status store_residues(Context *context, const Echelon *e, limb *z, Py_ssize
             return FAILED
         row = entry_at(&e.work, i, column)
         for j in range(columns * width):
-            z[j] = least_residue((<const double *>row)[j], e.scalars.m[0]) if e.scalars.in_doubles else row[j]
+            z[j] = least_residue((<const double *>row)[j],
+                                 e.scalars.m[0]) if e.scalars.in_doubles else row[j]
         z += columns * width
     return OK
 

@@ -1,4 +1,4 @@
-"""Matrices of integers of one width. An output's `bits` and `is_signed` are for its caller to set."""
+"""Matrices of integers of one width. An output's `bits` and `is_signed` are left as they were."""
 from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport limb
@@ -40,7 +40,8 @@ cdef inline Py_ssize_t outlier_limbs(const Entries *x) noexcept nogil:
 
 cdef inline Grid dense_grid(limb *items, Py_ssize_t rows, Py_ssize_t columns, Py_ssize_t width,
                             bint is_signed) noexcept nogil:
-    return Grid(items, rows, columns, columns * width, width, width, is_signed, 64 * width - is_signed)
+    return Grid(items, rows, columns, columns * width, width, width, is_signed,
+                64 * width - is_signed)
 
 
 cdef inline limb *entry_at(const Grid *x, Py_ssize_t row, Py_ssize_t column) noexcept nogil:
@@ -76,7 +77,7 @@ cdef inline Py_ssize_t read_magnitude(limb *z, const Grid *x, const limb *entry)
         carry = z[i] < carry
     while n and not z[n - 1]:
         n -= 1
-    return -n if sign else n
+    return (n ^ <Py_ssize_t>sign) - <Py_ssize_t>sign
 
 
 cdef inline void store_signed(limb *z, Py_ssize_t width, const limb *x,
@@ -91,7 +92,7 @@ cdef inline void write_entry(limb *z, Py_ssize_t width, const limb *x,
                              Py_ssize_t size) noexcept nogil:
     # z[:width] = the magnitude x[:abs(size)] with the sign of `size`, modulo B**width.
     cdef limb sign = -<limb>(size < 0), carry = sign & 1
-    cdef Py_ssize_t i, n = -size if size < 0 else size
+    cdef Py_ssize_t i, n = (size ^ <Py_ssize_t>sign) - <Py_ssize_t>sign
     for i in range(width):
         z[i] = ((x[i] if i < n else 0) ^ sign) + carry
         carry = z[i] < carry

@@ -152,7 +152,8 @@ cdef Status open_lifting(Context *context, Context *keeper, Lifting *lifting, co
 cdef void multiply_strip(void *opaque, Py_ssize_t index, int worker) noexcept nogil:
     cdef const StripJob *job = <StripJob *>opaque
     cdef Py_ssize_t first = index * STRIP_VECTORS * lanes
-    matrix_kernels.times_strips(job.c + first, job.x, job.k, job.strips + first * job.k, 1, job.modulo)
+    matrix_kernels.times_strips(job.c + first, job.x, job.k, job.strips + first * job.k, 1,
+                                job.modulo)
 
 
 cdef Status multiply_factor(Context *context, const Lifting *lifting, const Planes *c,
@@ -177,7 +178,8 @@ cdef Status multiply_factor(Context *context, const Lifting *lifting, const Plan
     return run_tasks(context, multiply_strip, &job, strips, 8 * n, workers) if workers else FAILED
 
 
-cdef Status lift(Context *context, Lifting *lifting, const Grid *z, Py_ssize_t steps) noexcept nogil:
+cdef Status lift(Context *context, Lifting *lifting, const Grid *z,
+                 Py_ssize_t steps) noexcept nogil:
     cdef Py_ssize_t step, room = (STRIP_VECTORS - 1) * lanes if lifting.columns == 1 else 0
     cdef Planes found, digit
     if take_planes(context, &found, steps, lifting.columns, lifting.n + room, 0):
@@ -187,7 +189,8 @@ cdef Status lift(Context *context, Lifting *lifting, const Grid *z, Py_ssize_t s
         digit.data = plane_at(&found, step)
         if (multiply_factor(context, lifting, &digit, &lifting.reduced, &lifting.inverse,
                             &lifting.modulo)
-                or multiply_factor(context, lifting, &lifting.residual, &digit, &lifting.digits, NULL)
+                or multiply_factor(context, lifting, &lifting.residual, &digit, &lifting.digits,
+                                   NULL)
                 or advance_residuals(context, lifting, True)):
             return FAILED
     return combine_planes(context, z, &found, &lifting.powers, NULL)

@@ -25,11 +25,13 @@ cdef inline Square square_of(const limb *x, Py_ssize_t n, limb sign) noexcept no
 
 
 cdef inline void add_square(Square *total, Square x) noexcept nogil:
+    if x.limbs == total.limbs:
+        total.value += x.value
+        return
     if x.limbs > total.limbs:
         total[0], x = x, total[0]
-    # What is two limbs shorter is lost in the margin.
-    if x.limbs + 1 >= total.limbs:
-        total.value += x.value if x.limbs == total.limbs else x.value * 2.0 ** -128
+    if x.limbs + 1 == total.limbs:  # What is shorter still is lost in the margin.
+        total.value += x.value * 2.0 ** -128
 
 
 cdef inline double norm_bits(Square x) noexcept nogil:
@@ -38,7 +40,8 @@ cdef inline double norm_bits(Square x) noexcept nogil:
 
 cdef Status add_squares(Context *context, Square *rows, Square *columns,
                         const Entries *x) noexcept nogil:
-    cdef const Grid *grid = &x.grid
+    cdef Grid copy = x.grid
+    cdef const Grid *grid = &copy
     cdef const Outlier *outlier = x.outliers
     cdef const limb *entry
     cdef Py_ssize_t i, j
@@ -49,7 +52,10 @@ cdef Status add_squares(Context *context, Square *rows, Square *columns,
         row = rows[i]
         for j in range(grid.columns):
             entry = entry_at(grid, i, j)
-            square = square_of(entry, used_limbs(grid), sign_limb(grid, entry))
+            if grid.bits < 64:
+                square = Square(<double><int64_t>entry[0] * <int64_t>entry[0], 0)
+            else:
+                square = square_of(entry, used_limbs(grid), sign_limb(grid, entry))
             add_square(&row, square)
             add_square(columns + j, square)
         rows[i] = row

@@ -68,7 +68,8 @@ cdef inline void reduce_word_row(Scalars word, Grid z, Grid x, int steps,
     for _ in range(x.columns):
         if steps:
             rest = reduce_column(word, Column(x.items[0], x.items[1],
-                                              x.items[2] if steps > 1 and x.width > 2 else 0), steps)
+                                              x.items[2] if steps > 1 and x.width > 2 else 0),
+                                 steps)
         else:
             rest = x.items[0] - mul64(x.items[0], ratio)[0] * m
             rest = min(rest, rest - m)
@@ -151,7 +152,8 @@ cdef void multiply_residue_block(void *opaque, Py_ssize_t row, Py_ssize_t rows, 
     cdef Grid b = subgrid(job.y, 0, job.y.rows, column, columns)
     cdef limb m = job.scalars.m[0]
     if suits_lanes(job.scalars, &c, &a, &b):
-        matrix_kernels.multiply_words(SUBTRACT_REALS if job.subtract else REPLACE_REALS, &c, &a, &b, m)
+        matrix_kernels.multiply_words(SUBTRACT_REALS if job.subtract else REPLACE_REALS, &c, &a, &b,
+                                      m)
         return
     cdef int steps = reduction_steps(job.scalars, product_bits(&a, &b))
     cdef Py_ssize_t i, j
@@ -183,7 +185,8 @@ cdef Status multiply_residues(Context *context, const Scalars *scalars, const Gr
     cdef int64_t bits = product_bits(a, b)
     cdef bint is_signed = a.is_signed or b.is_signed
     cdef Grid whole
-    if take_grid(context, &whole, c.rows, c.columns, signed_width(max(bits - 1 + is_signed, 0)), is_signed):
+    if take_grid(context, &whole, c.rows, c.columns, signed_width(max(bits - 1 + is_signed, 0)),
+                 is_signed):
         return FAILED
     whole.bits = bits
     if multiply_grids(context, &whole, a, b) or reduce_grid(context, scalars, c, &whole, subtract):
