@@ -22,7 +22,7 @@ cdef inline void try_digits(DigitPlan *best, const Grid *a, const Grid *b, int a
     if min(a_bits, b_bits) < 1:
         return
     a_bits, b_bits = min(a_bits, 51), min(b_bits, 51)
-    cdef Py_ssize_t a_count = digit_count(a.bits, a_bits), b_count = digit_count(b.bits, b_bits)
+    cdef Py_ssize_t a_count = digits_in(a.bits, a_bits), b_count = digits_in(b.bits, b_bits)
     if a_bits + b_bits - 2 + ceiling_log(min(a_count, b_count) * a.columns) > 62:
         return
     cdef double m = a.rows, k = a.columns, n = whole_vectors(b.columns)

@@ -38,8 +38,8 @@ cdef bint plan_spectra(FftPlan *plan, const Grid *a, const Grid *b) noexcept nog
         plan.bits = max((32 * limbs - 1) // plan.points + 1, NARROWEST_FFT_DIGIT)
         plan.limbs = plan.points * plan.bits // 32
         error = 1.34 * relative_error(plan) + 3.0 * a.columns * 2.0 ** -53
-        digits = sqrt(<double>digit_count(a.bits + 1, plan.bits)
-                      * digit_count(b.bits + 1, plan.bits))
+        digits = sqrt(<double>digits_in(a.bits + 1, plan.bits)
+                      * digits_in(b.bits + 1, plan.bits))
         if error * a.columns * digits * (<int64_t>1 << (2 * plan.bits - 2)) < 0.499:
             return True
         listed += 1

@@ -50,14 +50,14 @@ cdef const FftPlan *plan_terms(const Scalars *scalars, const Grid *x, const Grid
     return plan if relative_error(plan) * norms < 0.499 else NULL
 
 
-cdef void fill_terms(const FftSource *source, const FftPlan *plan, double *data, Py_ssize_t first,
+cdef void load_terms(const FftSource *source, const FftPlan *plan, double *data, Py_ssize_t first,
                      Py_ssize_t count) noexcept nogil:
     cdef const TermSource *job = <const TermSource *>source
     matrix_kernels.load_parts(data, count, job.x, first, job.modulo)
     matrix_kernels.load_parts(data + lanes, count, job.x, first + plan.points, job.modulo)
 
 
-cdef void drain_terms(const FftSink *sink, const FftPlan *plan, double *data, Py_ssize_t first,
+cdef void store_terms(const FftSink *sink, const FftPlan *plan, double *data, Py_ssize_t first,
                       Py_ssize_t count, int worker) noexcept nogil:
     cdef const TermSink *job = <const TermSink *>sink
     matrix_kernels.store_parts(job.z, first, data, count, plan.points, job.modulo)
@@ -69,9 +69,9 @@ cdef Status convolve_by_fft(Context *context, const FftPlan *plan, const Scalars
                             const Grid *z, const Grid *x, const Grid *y) noexcept nogil:
     cdef Modulo modulo = modulo_of(scalars.m[0] if scalars else 1)
     cdef const Modulo *reduction = &modulo if scalars else NULL
-    cdef TermSource left = TermSource(FftSource(fill_terms), x, reduction)
-    cdef TermSource right = TermSource(FftSource(fill_terms), y, reduction)
-    cdef TermSink result = TermSink(FftSink(drain_terms), z, reduction)
+    cdef TermSource left = TermSource(FftSource(load_terms), x, reduction)
+    cdef TermSource right = TermSource(FftSource(load_terms), y, reduction)
+    cdef TermSink result = TermSink(FftSink(store_terms), z, reduction)
     cdef FftOperand first = FftOperand(take_points(context, plan), &left.source)
     cdef FftOperand second = FftOperand(NULL, NULL)
     if not first.data:
@@ -117,7 +117,7 @@ cdef void drain_words(const NttSink *sink, limb **digits, Py_ssize_t first) noex
         store_signed(entry_at(&z, 0, first + i), z.width, term, 3)
 
 
-cdef const limb *take_words(Context *context, const Grid *x) noexcept nogil:
+cdef const limb *dense_words(Context *context, const Grid *x) noexcept nogil:
     cdef Grid words
     if x.column_step == 1:
         return x.items
@@ -129,15 +129,15 @@ cdef const limb *take_words(Context *context, const Grid *x) noexcept nogil:
 
 cdef Status convolve_by_ntt(Context *context, const NttPlan *plan, const Scalars *scalars,
                             const Grid *z, const Grid *x, const Grid *y) noexcept nogil:
-    cdef const limb *left = take_words(context, x)
-    cdef const limb *right = left if not left or are_one_row(x, y) else take_words(context, y)
+    cdef const limb *left = dense_words(context, x)
+    cdef const limb *right = left if not left or are_one_row(x, y) else dense_words(context, y)
     cdef WordSink job
     cdef limb weight = 1
     cdef int j
     job.sink, job.z, job.scalars, job.plan = NttSink(drain_words, z.items), z, scalars, plan
     for j in range(plan.primes if scalars else 0):
         job.weights[j] = weight % scalars.m[0] << scalars.shift
-        weight = word_product(scalars, ntt_primes[j], weight % scalars.m[0])
+        weight = word_times(scalars, ntt_primes[j], weight % scalars.m[0])
     if not right:
         return FAILED
     return ntt_convolve(context, plan, &job.sink, z.columns, left, x.columns, right, y.columns,

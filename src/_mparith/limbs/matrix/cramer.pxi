@@ -33,7 +33,7 @@ cdef Status find_image(Context *context, const Images *job, Py_ssize_t index,
     cdef Py_ssize_t i, columns = e.work.columns - e.b_column
     choose_prime(e, job.primes + index)
     e.work.items = <limb *>plane_at(&job.systems, index)
-    if eliminate(context, e) or not e.stopped and back_substitute(context, e, e.b_column):
+    if triangulate(context, e) or not e.stopped and back_substitute(context, e, e.b_column):
         return FAILED
     job.determinants[index] = e.determinant[0]
     for i in range(e.work.rows if columns else 0):

@@ -7,7 +7,7 @@ so reduces it once. Pivots are the earliest columns that have one.
 Modulo a composite, a column may hold no unit. Then the factor that all its entries share with m
 moves into the determinant, and a combination of the rows makes a unit.
 """
-from _mparith.limbs cimport divide, gcd, is_one, polled_clear, set_one
+from _mparith.limbs cimport copy_padded, divide, gcd, is_one, polled_clear, set_one
 
 
 cdef inline Py_ssize_t alignment_of(const Scalars *scalars) noexcept nogil:
@@ -114,7 +114,7 @@ cdef Status try_pivot(Context *context, Echelon *e, bint *found, Py_ssize_t row)
         inverse[0] = word_inverse(word, scalars.m[0])
         found[0] = inverse[0] != 0
         if found[0]:
-            e.determinant[0] = word_product(scalars, e.determinant[0], word)
+            e.determinant[0] = word_times(scalars, e.determinant[0], word)
         return charge(context, 300)
     cdef Mark mark = context.scratch
     cdef limb *g = take(context, 2 * scalars.n)
@@ -315,7 +315,7 @@ cdef Status eliminate_columns(Context *context, Echelon *e, Py_ssize_t first,
     return eliminate_columns(context, e, middle, stop)
 
 
-cdef Status eliminate(Context *context, Echelon *e) noexcept nogil:
+cdef Status triangulate(Context *context, Echelon *e) noexcept nogil:
     cdef Py_ssize_t i
     e.rank, e.stopped, e.divided = 0, False, False
     set_one(e.determinant, e.scalars.width)
@@ -361,7 +361,7 @@ cdef Status find_profile(Context *context, Py_ssize_t *rank, Py_ssize_t *order, 
         return FAILED
     cdef Planes plane = work_plane(&e, 0)
     e.order, e.pivots = order, pivots
-    if reduce_entries(context, &plane, a, listed_primes + prime) or eliminate(context, &e):
+    if reduce_entries(context, &plane, a, listed_primes + prime) or triangulate(context, &e):
         return FAILED
     rank[0] = e.rank
     return OK
@@ -403,7 +403,7 @@ cdef Status solve_residues(Context *context, Outcome *outcome, const limb *m, Py
         choose_prime(&e, m)
     if (open_echelon(context, &e, a.rows, a.columns, b.columns, regular) or take_work(context, &e)
             or load_residues(context, &e, 0, a) or load_residues(context, &e, e.b_column, b)
-            or eliminate(context, &e)):
+            or triangulate(context, &e)):
         return FAILED
     outcome.rank, outcome.solvable = e.rank, not (e.stopped or e.divided)
     if outcome.determinant:

@@ -27,8 +27,8 @@ cdef inline int lifting_bits(Py_ssize_t n) noexcept nogil:
 
 
 cdef double lifting_cycles(const Grid *a, const Grid *b) noexcept nogil:
-    cdef double n = whole_vectors(a.rows), digits = digit_count(a.bits, lifting_bits(a.rows))
-    cdef double planes = digit_count(max(a.bits, b.bits), lifting_bits(a.rows))
+    cdef double n = whole_vectors(a.rows), digits = digits_in(a.bits, lifting_bits(a.rows))
+    cdef double planes = digits_in(max(a.bits, b.bits), lifting_bits(a.rows))
     cdef double passes = b.columns + (1.5 if b.columns > 1 else 0.7)
     return (a.rows * n * (digits + 1) * passes * term_cycles + 100 * digits * (b.columns > 1)
             + b.columns * (n * (1.5 * planes + 4) + 200))
@@ -75,7 +75,7 @@ cdef Status set_inverse(Context *context, const Lifting *lifting, const Grid *a)
         return FAILED
     for i in range(n):
         (<double *>entry_at(&e.work, i, e.b_column + i))[0] = 1
-    if eliminate(context, &e) or back_substitute(context, &e, e.b_column):
+    if triangulate(context, &e) or back_substitute(context, &e, e.b_column):
         return FAILED
     for i in range(n):
         if set_factor_row(context, lifting, &lifting.inverse, i,
@@ -131,9 +131,9 @@ cdef Status open_lifting(Context *context, Context *keeper, Lifting *lifting, co
     use_exact_blocks(context)
     lifting.modulo, lifting.n, lifting.columns = listed_primes[prime], n, b.columns
     if (take_factor(context, &lifting.inverse, 1, lifting) or set_inverse(context, lifting, &left)
-            or take_factor(context, &lifting.digits, digit_count(a.bits, bits), lifting)
+            or take_factor(context, &lifting.digits, digits_in(a.bits, bits), lifting)
             or set_digits(context, lifting, &left)
-            or take_residual(context, lifting, digit_count(max(a.bits, b.bits), bits))
+            or take_residual(context, lifting, digits_in(max(a.bits, b.bits), bits))
             or take_planes(context, &lifting.reduced, 1, b.columns, n, 0)
             or split_grid(context, &lifting.residual, &right, True)
             or advance_residuals(context, lifting, False)
@@ -213,5 +213,6 @@ cdef Status find_fraction(Context *context, limb *top, bint *negative, limb *bot
     clear(top, n)
     clear(bottom, n)
     negative[0] = distance(top, pair.value[0], pair.n, pair.value[1], pair.n)
-    bottom[steps.n] = add_n(bottom, steps.entry[1][0], steps.entry[1][1], steps.n)
+    cdef Py_ssize_t size = min(steps.n, n - 1)
+    bottom[size] = add_n(bottom, steps.entry[1][0], steps.entry[1][1], size)
     return OK

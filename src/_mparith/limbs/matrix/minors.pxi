@@ -5,7 +5,7 @@ Norms are summed in doubles. A margin of 2**-20 on each covers their rounding, i
 from libc.math cimport ceil
 
 
-cdef struct Square:
+cdef struct SquareSum:
     # At least a square, or a sum of them: value * B**(2 * limbs).
     double value
     Py_ssize_t limbs
@@ -15,16 +15,16 @@ cdef inline double real_of_limb(limb x) noexcept nogil:
     return 2.0 * <int64_t>(x >> 1) + <int64_t>(x & 1)
 
 
-cdef inline Square square_of(const limb *x, Py_ssize_t n, limb sign) noexcept nogil:
+cdef inline SquareSum square_of(const limb *x, Py_ssize_t n, limb sign) noexcept nogil:
     # Of x[:n], whose higher limbs are all `sign`.
     while n > 1 and x[n - 1] == sign:
         n -= 1
     cdef double top = real_of_limb(x[n - 1] ^ sign)
     top += <int64_t>(sign & 1) if n == 1 else real_of_limb(x[n - 2] ^ sign) * 2.0 ** -64
-    return Square(top * top, n - 1)
+    return SquareSum(top * top, n - 1)
 
 
-cdef inline void add_square(Square *total, Square x) noexcept nogil:
+cdef inline void add_square(SquareSum *total, SquareSum x) noexcept nogil:
     if x.limbs == total.limbs:
         total.value += x.value
         return
@@ -34,18 +34,18 @@ cdef inline void add_square(Square *total, Square x) noexcept nogil:
         total.value += x.value * 2.0 ** -128
 
 
-cdef inline double norm_bits(Square x) noexcept nogil:
+cdef inline double norm_bits(SquareSum x) noexcept nogil:
     return 64 * x.limbs + log2(x.value) / 2 + 2.0 ** -20 if x.value else 0
 
 
-cdef Status add_squares(Context *context, Square *rows, Square *columns,
+cdef Status add_squares(Context *context, SquareSum *rows, SquareSum *columns,
                         const Entries *x) noexcept nogil:
     cdef Grid copy = x.grid
     cdef const Grid *grid = &copy
     cdef const Outlier *outlier = x.outliers
     cdef const limb *entry
     cdef Py_ssize_t i, j
-    cdef Square square, row
+    cdef SquareSum square, row
     for i in range(grid.rows):
         if charge(context, 20 * grid.columns):
             return FAILED
@@ -53,7 +53,7 @@ cdef Status add_squares(Context *context, Square *rows, Square *columns,
         for j in range(grid.columns):
             entry = entry_at(grid, i, j)
             if grid.bits < 64:
-                square = Square(<double><int64_t>entry[0] * <int64_t>entry[0], 0)
+                square = SquareSum(<double><int64_t>entry[0] * <int64_t>entry[0], 0)
             else:
                 square = square_of(entry, used_limbs(grid), sign_limb(grid, entry))
             add_square(&row, square)
@@ -67,7 +67,7 @@ cdef Status add_squares(Context *context, Square *rows, Square *columns,
     return OK
 
 
-cdef double total_bits(const Square *squares, Py_ssize_t n) noexcept nogil:
+cdef double total_bits(const SquareSum *squares, Py_ssize_t n) noexcept nogil:
     cdef double total = 0
     cdef Py_ssize_t i
     for i in range(n):
@@ -78,10 +78,10 @@ cdef double total_bits(const Square *squares, Py_ssize_t n) noexcept nogil:
 cdef Status bound_minors(Context *context, MinorBounds *bounds, const Entries *a,
                          const Entries *b) noexcept nogil:
     cdef Py_ssize_t j, n = a.grid.rows, count = 2 * n + b.grid.columns
-    cdef Square *rows = <Square *>take(context, 2 * count)
+    cdef SquareSum *rows = <SquareSum *>take(context, 2 * count)
     if not rows:
         return FAILED
-    cdef Square *columns = rows + n
+    cdef SquareSum *columns = rows + n
     clear(<limb *>rows, 2 * count)
     if add_squares(context, rows, columns, a):
         return FAILED

@@ -15,6 +15,6 @@ cdef inline int digit_bits_for(Py_ssize_t terms) noexcept nogil:
     return 31 - ceiling_log(min(max(terms, 2), DEPTH))
 
 
-cdef inline Py_ssize_t digit_count(int64_t bits, int digit_bits) noexcept nogil:
+cdef inline Py_ssize_t digits_in(int64_t bits, int digit_bits) noexcept nogil:
     # The digits must cover a sign as well.
     return bits // digit_bits + 1

@@ -50,7 +50,7 @@ cdef inline limb word_inverse(limb x, limb m) noexcept nogil:
     return steps.m11 if common == 1 else 0
 
 
-cdef Status step_down(Context *context, limb *p) noexcept nogil:
+cdef Status prime_below(Context *context, limb *p) noexcept nogil:
     # To the odd prime below.
     cdef bint prime = False
     while not prime:
@@ -63,7 +63,7 @@ cdef Status step_down(Context *context, limb *p) noexcept nogil:
 cdef Status supply_prime(Context *context, Supply *supply) noexcept nogil:
     supply.taken += 1
     if supply.taken > LISTED_PRIMES:
-        return step_down(context, &supply.last)
+        return prime_below(context, &supply.last)
     supply.last = prime_at(listed_primes, supply.taken - 1)
     return OK
 
@@ -78,12 +78,12 @@ cdef Status take_rows(Context *context, Planes *digits, Py_ssize_t count, int bi
 
 
 cdef inline int residue_digit_bits(int64_t bits) noexcept nogil:
-    return digit_bits_for(digit_count(bits, digit_bits_for(DEPTH)))
+    return digit_bits_for(digits_in(bits, digit_bits_for(DEPTH)))
 
 
 cdef inline double residue_cycles(int64_t bits, double primes) noexcept nogil:
     # For one entry.
-    cdef double digits = digit_count(bits, residue_digit_bits(bits))
+    cdef double digits = digits_in(bits, residue_digit_bits(bits))
     return 1.4 * digits + primes * (digits + 7) * term_cycles
 
 
@@ -110,7 +110,7 @@ cdef Status reduce_to_planes(Context *context, const Planes *residues, const Gri
         return OK
     cdef Mark mark = context.scratch
     cdef int bits = residue_digit_bits(x.bits)
-    cdef Py_ssize_t i, count = digit_count(x.bits, bits)
+    cdef Py_ssize_t i, count = digits_in(x.bits, bits)
     cdef Tiling tiling
     cdef Conversion job
     job.residues, job.grid, job.moduli = residues, x, moduli
@@ -175,7 +175,7 @@ cdef Status open_basis(Context *context, Basis *basis, Grid *numbers) noexcept n
     # From a row of them.
     cdef int bits = digit_bits_for(numbers.columns)
     if measure_grid(context, numbers) or take_planes(
-            context, basis, digit_count(numbers.bits, bits), 1, numbers.columns, bits):
+            context, basis, digits_in(numbers.bits, bits), 1, numbers.columns, bits):
         return FAILED
     return split_grid(context, basis, numbers, False)
 
@@ -246,7 +246,7 @@ cdef Status combine_planes(Context *context, const Grid *z, const Planes *terms,
     return OK
 
 
-cdef int list_primes() except -1:
+cdef int list_moduli() except -1:
     cdef limb scratch[LOCAL_SCRATCH]
     cdef limb p = PRIME_CAP
     cdef Context context
@@ -254,7 +254,7 @@ cdef int list_primes() except -1:
     open_context(&context, scratch, LOCAL_SCRATCH, never_interrupted)
     try:
         for i in range(LISTED_PRIMES):
-            if step_down(&context, &p):
+            if prime_below(&context, &p):
                 raise MemoryError("no memory to list primes")
             listed_primes[i] = modulo_of(p)
     finally:
@@ -267,4 +267,4 @@ def primes_in_use() -> list[int]:
     return [prime_at(listed_primes, i) for i in range(LISTED_PRIMES)]
 
 
-list_primes()
+list_moduli()

@@ -1,10 +1,8 @@
 """A sum of products is formed over the integers, and reduced just once."""
 from _mparith.bits.reciprocal cimport divide_2_by_1, reciprocal_1
 from _mparith.bits.word cimport LIMB_MAX, funnel_left, leading_zeros, mul64
-from _mparith.kernels.matrix_table cimport SUBTRACT_REALS
-from _mparith.limbs cimport (
-    bit_length, copy, copy_padded, divide_by, is_power_of_two, make_divisor,
-)
+from _mparith.kernels.matrix_table cimport SUBTRACT_REALS, Merge
+from _mparith.limbs cimport bit_length, copy, divide_by, is_power_of_two, make_divisor
 
 
 cdef enum:
@@ -53,7 +51,7 @@ cdef inline void settle_word(limb *z, limb x, limb m, bint subtract) noexcept no
     z[0] = z[0] - x + (m & -<limb>(z[0] < x)) if subtract else x
 
 
-cdef inline limb word_product(const Scalars *scalars, limb x, limb y) noexcept nogil:
+cdef inline limb word_times(const Scalars *scalars, limb x, limb y) noexcept nogil:
     cdef limb hi, lo
     hi, lo = mul64(x, y << scalars.shift)
     return divide_2_by_1(hi, lo, scalars.m[0] << scalars.shift,
@@ -151,9 +149,9 @@ cdef void multiply_residue_block(void *opaque, Py_ssize_t row, Py_ssize_t rows, 
     cdef Grid a = subgrid(job.x, row, rows, 0, job.x.columns)
     cdef Grid b = subgrid(job.y, 0, job.y.rows, column, columns)
     cdef limb m = job.scalars.m[0]
+    cdef Merge merge = SUBTRACT_REALS if job.subtract else REPLACE_REALS
     if suits_lanes(job.scalars, &c, &a, &b):
-        matrix_kernels.multiply_words(SUBTRACT_REALS if job.subtract else REPLACE_REALS, &c, &a, &b,
-                                      m)
+        matrix_kernels.multiply_words(merge, &c, &a, &b, m)
         return
     cdef int steps = reduction_steps(job.scalars, product_bits(&a, &b))
     cdef Py_ssize_t i, j
