@@ -34,7 +34,7 @@ OPERANDS = {
     "field_rows": "rows_modulo(65521, short_rows)",
     "word_rows": "rows_modulo(2**61 - 1, short_rows)",
     "ring_rows": "rows_modulo(6**50, long_rows)",
-    "short_terms": "[term % 16 for row in short_rows for term in row]",
+    "short_terms": "[term % 16 for row in short_rows for term in row] * 12",
     "long_terms": "[term for row in long_rows for term in row]",
 }
 GROUPS = {
@@ -43,6 +43,6 @@ GROUPS = {
         *("matmul(huge_rows, huge_rows)", "solve(short_rows, short_rows[0])", "det(huge_rows)"),
         *("inv(short_rows)", "nullspace(tall_rows)", "rank(tall_rows)", "inv(field_rows)"),
         *("matrix_power(word_rows, 5)", "det(word_rows)", "det(ring_rows)"),
-        *("convolve(short_terms, short_terms)", "convolve(long_terms, short_terms)"),
+        *("convolve(short_terms, short_terms)", "convolve(long_terms, short_rows[0])"),
     ],
 }
