@@ -24,8 +24,15 @@ def modulo(modulus: int, rows: Rows) -> Rows:
     return [[Modulus(modulus)(rows[0][0]), *rows[0][1:]], *rows[1:]]
 
 
+def widened(rows: Rows) -> Any:
+    from mparith import arrays
+
+    return arrays.asarray(rows, arrays.wide(640))
+
+
 TOOLS = {name: getattr(linalg, name) for name in linalg.__all__}
 TOOLS |= {"square_of": square, "with_repeats": with_repeats, "rows_modulo": modulo}
+TOOLS["widened"] = widened
 OPERANDS = {
     "short_rows": "square_of(n, 30)",
     "long_rows": "square_of(n // 2, 300)",
@@ -34,6 +41,7 @@ OPERANDS = {
     "field_rows": "rows_modulo(65521, short_rows)",
     "word_rows": "rows_modulo(2**61 - 1, short_rows)",
     "ring_rows": "rows_modulo(6**50, long_rows)",
+    "matrix_array": "widened(long_rows)",
     "short_terms": "[term % 16 for row in short_rows for term in row] * 12",
     "long_terms": "[term for row in long_rows for term in row]",
 }
@@ -44,5 +52,6 @@ GROUPS = {
         *("inv(short_rows)", "nullspace(tall_rows)", "rank(tall_rows)", "inv(field_rows)"),
         *("matrix_power(word_rows, 5)", "det(word_rows)", "det(ring_rows)"),
         *("convolve(short_terms, short_terms)", "convolve(long_terms, short_rows[0])"),
+        "matrix_array @ matrix_array",
     ],
 }
