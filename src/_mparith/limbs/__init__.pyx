@@ -76,12 +76,6 @@ include "primes/primality.pxi"
 include "primes/proofs.pxi"
 include "primes/search.pxi"
 
-# Methods that split a composite.
-include "factor/stages.pxi"
-include "factor/rho.pxi"
-include "factor/p_minus_1.pxi"
-include "factor/ecm.pxi"
-
 # Factorials, binomials and Fibonacci numbers.
 include "counting/factorial.pxi"
 include "counting/primorial.pxi"

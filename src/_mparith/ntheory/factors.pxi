@@ -4,10 +4,11 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyNumber_Index
 from libc.stdint cimport int64_t
 
-from _mparith.bits.word cimport limb, word_bits
+cimport _mparith.limbs.factor as splitters
+from _mparith.bits.word cimport limb, mul64, word_bits
 from _mparith.integer cimport (
-    Call, View, allocate, as_number, begin, check_limit, end, finish, from_word, integer_kind,
-    limbs_of, unlimited, view_of,
+    Call, Operand, View, allocate, as_number, begin, check_limit, end, finish, from_view, from_word,
+    integer_kind, limbs_of, read_index, unlimited, view_of,
 )
 from _mparith.limbs cimport (
     DEAR_TEST, DEEPEST, ONE_BY_ONE, bit_length, copy, perfect_power, remove_factor, small_factors,
@@ -20,6 +21,47 @@ cdef enum:
     SHORT_LIST = 1 << 16
     BITS_PER_ITEM = 512  # what an Integer in a list takes, beyond its digits
 
+cdef str AUTO = "auto"
+cdef object Job = None  # loaded when a number first needs more than trial division
+
+
+cdef int word_factors(splitters.WordFactors *factors, limb n) except -1:
+    # Needs n != 0.
+    cdef Call call
+    cdef limb carry, product = 1, carries = 0
+    cdef int i
+    end(&call, splitters.factor_word(begin(&call), factors, n))
+    for i in range(factors.count):
+        for _ in range(factors.exponents[i]):
+            carry, product = mul64(product, factors.primes[i])
+            carries |= carry
+    if carries or product != n:
+        raise SystemError(f"the factors found for {n} do not multiply back to it")
+    return 0
+
+
+cdef limb word_totient(limb n) except 0:
+    # Needs n != 0.
+    cdef splitters.WordFactors factors
+    cdef limb count = 1
+    cdef int i
+    word_factors(&factors, n)
+    for i in range(factors.count):
+        count *= factors.primes[i] - 1
+        for _ in range(factors.exponents[i] - 1):
+            count *= factors.primes[i]
+    return count
+
+
+cdef dict factors_of_word(View x):
+    cdef splitters.WordFactors factors
+    cdef dict found = {from_word(integer_kind, 1, True): 1} if x.size < 0 else {}
+    cdef int i
+    word_factors(&factors, x.limbs[0])
+    for i in range(factors.count):
+        found[from_word(integer_kind, factors.primes[i], False)] = factors.exponents[i]
+    return found
+
 
 cdef tuple as_power(object n):
     cdef View x = view_of(n)
@@ -28,6 +70,10 @@ cdef tuple as_power(object n):
     base = allocate(integer_kind, x.size)
     end(&call, perfect_power(begin(&call), limbs_of(base), &exponent, x.limbs, x.size))
     return finish(base, x.size, False), exponent
+
+
+def _as_power(n: Integer) -> tuple[Integer, int]:
+    return as_power(as_number(n)) if n > 1 else (n, 1)
 
 
 cdef tuple without(object n, object p):
@@ -100,7 +146,10 @@ cdef Piece new_piece(object number):
 cdef class Factoring:
     # The number is `rest` times what has been found. Each prime of `rest` divides some piece.
     cdef dict found
-    cdef object rest, effort
+    cdef object number, rest
+    cdef object job  # None until it is needed
+    cdef tuple options  # its arguments, after the number
+    cdef bint words_at_once  # whether the options leave a word to `factor_word`
     cdef list pieces  # worked on from the end
     cdef list abandoned
 
@@ -144,6 +193,14 @@ cdef class Factoring:
         self.pieces = [piece for piece in self.pieces if piece.number != 1]
         return 0
 
+    cdef object started_job(self):
+        global Job
+        if Job is None:
+            from _mparith.ntheory.factoring.search import Job
+        if self.job is None:
+            self.job = Job(abs(self.number), *self.options)
+        return self.job
+
     cdef int work_on_last_piece(self) except -1:
         cdef Piece piece = self.pieces[len(self.pieces) - 1]
         # A long number that has just lost a factor may well have more that are as easy to find.
@@ -156,11 +213,17 @@ cdef class Factoring:
             if is_prime_view(view_of(piece.number)):
                 return self.accept(piece.number)
             piece.examined = True
-        if piece.search is None:
-            piece.search = Search(self.effort)
-        if piece.search.spent:
-            self.abandoned.append(self.pieces.pop())
-        elif (divisor := piece.search.step(piece.number)) is not None:
+        if self.words_at_once and view_of(piece.number).size == 1:
+            divisor = max(factors_of_word(view_of(piece.number)))
+        else:
+            if piece.search is None:
+                piece.search = self.started_job().search()
+            if piece.search.spent:
+                self.abandoned.append(self.pieces.pop())
+                return 0
+            with unlimited():
+                divisor = piece.search.step(piece.number)
+        if divisor is not None:
             # The search goes on with the larger part. The smaller needs less, and starts afresh.
             smaller, piece.number = sorted([divisor, piece.number // divisor])
             piece.examined, piece.just_split = False, True
@@ -171,40 +234,69 @@ cdef class Factoring:
         return {prime: self.found[prime] for prime in sorted(self.found)}, self.rest
 
 
-cdef tuple run(object n, object effort, object progress):
+cdef tuple run(object n, object progress, object effort=None, object method=AUTO,
+               object executor=None, object checkpoint=None, object watcher=None):
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be callable, not {type(progress).__name__}")
     if not n:
         raise ValueError("0 has no factorisation: every prime divides it")
     cdef Factoring work = Factoring.__new__(Factoring)
     work.found = {from_word(integer_kind, 1, True): 1} if n < 0 else {}
-    work.rest, work.effort = abs(n), effort
-    core = work.divide_by_small_primes()
-    work.pieces, work.abandoned = [new_piece(core)] if core != 1 else [], []
-    while True:
-        if progress is not None:
-            progress(*work.result())
-        if not work.pieces:
-            return work.result()
-        PyErr_CheckSignals()
-        work.work_on_last_piece()
+    work.number, work.rest = n, abs(n)
+    work.options = effort, method, executor, checkpoint, watcher
+    try:
+        if method is not AUTO or executor is not None or checkpoint is not None:
+            work.started_job()  # which refuses what is wrong with them
+        work.words_at_once = effort != 0 and method in ("auto", "qs")
+        core = work.divide_by_small_primes()
+        work.pieces, work.abandoned = [new_piece(core)] if core != 1 else [], []
+        while True:
+            if progress is not None:
+                progress(*work.result())
+            if not work.pieces:
+                break
+            PyErr_CheckSignals()
+            work.work_on_last_piece()
+    finally:
+        if work.job is not None:
+            work.job.close()
+    if prod([p if e == 1 else p**e for p, e in work.found.items()], work.rest) != n:
+        raise SystemError("the factors that were found do not multiply back to the number")
+    return work.result()
 
 
 cdef dict factors_of(object n):
-    return run(n, None, None)[0]
+    cdef View x = view_of(n)
+    return factors_of_word(x) if x.size in (1, -1) else run(n, None)[0]
 
 
-def factor(n: SupportsIndex, /, *, progress: Progress | None = None) -> dict[Integer, int]:
+def factor(n: SupportsIndex, /, *, progress: Progress | None = None, method: str = "auto",
+           executor: Executor | None = None,
+           checkpoint: str | PathLike[str] | None = None) -> dict[Integer, int]:
     """Return {prime: exponent} in rising order, starting with -1: 1 if n is negative.
 
-    The time depends on the second largest prime: tenfold for about every four digits.
+    Any number of 60 digits takes under a second, and each ten more cost ten times as much.
     `progress(factors, cofactor)` is called after each step with what has been found and what is
-    left. It may raise, to stop the work.
+    left. It may raise, to stop the work. `method` may also be "rho", "ecm" or "qs". An `executor`
+    of concurrent.futures shares the work. `checkpoint` is a file in which to save it, and from
+    which to resume.
 
     >>> factor(-2**64 - 1)
     {Integer(-1): 1, Integer(274177): 1, Integer(67280421310721): 1}
     """
-    return run(as_number(n), None, progress)[0]
+    cdef Operand operand
+    _keep_alive = read_index(n, &operand)
+    if (operand.view.size in (1, -1) and method is AUTO and progress is None and executor is None
+            and checkpoint is None):
+        return factors_of_word(operand.view)
+    return run(from_view(integer_kind, operand.view), progress, None, method, executor,
+               checkpoint)[0]
+
+
+def _watched_factor(n: Integer, method: str, checkpoint: str | None,
+                    watcher: Watcher | None) -> dict[Integer, int]:
+    """For the command: `factor`, with reports on how far each long stage has come."""
+    return run(as_number(n), None, None, method, None, checkpoint, watcher)[0]
 
 
 def factor_partial(n: SupportsIndex, /, effort: SupportsIndex, *,
@@ -221,7 +313,7 @@ def factor_partial(n: SupportsIndex, /, effort: SupportsIndex, *,
     effort = PyNumber_Index(effort)
     if effort < 0:
         raise ValueError("effort must not be negative")
-    return run(as_number(n), effort, progress)
+    return run(as_number(n), progress, effort)
 
 
 cdef list times_powers(list numbers, object p, Py_ssize_t exponent):

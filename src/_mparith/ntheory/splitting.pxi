@@ -1,131 +1,139 @@
-"""The search for a divisor of a composite: which method comes next, and with what bounds.
-
-Nothing here is random, so a number always gets the same search.
-"""
+"""The methods that split a composite, for the strategy in `factoring`. Each returns a divisor."""
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport sqrt
-from libc.stdint cimport int64_t
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.stdint cimport int64_t, uint32_t
+from libc.string cimport memcpy
 
+cimport _mparith.limbs.factor as splitters
 from _mparith.bits.word cimport limb
 from _mparith.integer cimport (
-    Call, View, allocate, as_number, begin, end, finish, integer_kind, limbs_of, view_of,
+    Call, View, allocate, as_number, begin, end, finish, from_word, integer_kind, limbs_of, view_of,
 )
-from _mparith.limbs cimport LEAST_BOUND, bit_length, ecm, p_minus_1, rho
+from _mparith.limbs cimport Context, close_context
 
 
-cdef enum:
-    RHO_STEPS = 2048  # enough for most primes of five digits; curves are quicker beyond that
-    CURVES_AT_ONCE = 8  # to share a plan
-    FIRST_P_MINUS_1 = 32  # after this many curves, and again at each doubling
-    LAST_P_MINUS_1 = 1024
-    GREATEST_BOUND = 10_000_000  # its plan takes about 15 MB
-    MOST_CURVES = 1 << 30  # millennia of work
+_SIEVED_BITS = splitters.SIEVED_BITS
 
 
-cdef limb choose_B1(limb curves, int64_t bits) noexcept:
-    # The best bounds for factors of 15, 20, 25, 30 and 35 digits are near 2e3, 1e4, 5e4, 2.5e5 and
-    # 1e6, and this passes each when the curves run so far should have found such a factor.
-    # It stops at the bound that suits a factor of half the bits.
-    cdef limb growing = 100 + curves * <limb>sqrt(64.0 * curves)
-    return min(growing, <limb>16 << min(3 * bits // 40, 20), <limb>GREATEST_BOUND)
+cdef object splittable(object n, bint in_range):
+    n = as_number(n)
+    if not in_range or n < 5 or n % 6 not in (1, 5):
+        raise ValueError("an argument is out of range")
+    return n
+
+
+def _fermat(n: Integer, int64_t steps) -> Integer:
+    n = splittable(n, steps >= 0)
+    cdef View m = view_of(n)
+    cdef Call call
+    divisor = allocate(integer_kind, m.size)
+    end(&call, splitters.fermat(begin(&call), limbs_of(divisor), m.limbs, m.size, steps))
+    return finish(divisor, m.size, False)
+
+
+def _rho(n: Integer, int64_t steps, limb increment) -> Integer:
+    n = splittable(n, steps < 2**60)
+    cdef View m = view_of(n)
+    cdef Call call
+    divisor = allocate(integer_kind, m.size)
+    end(&call, splitters.rho(begin(&call), limbs_of(divisor), m.limbs, m.size, steps, increment))
+    return finish(divisor, m.size, False)
+
+
+def _p_minus_1(n: Integer, limb B1, limb B2) -> Integer:
+    n = splittable(n, splitters.LEAST_BOUND <= B1 <= B2 < 2**40)
+    cdef View m = view_of(n)
+    cdef Call call
+    divisor = allocate(integer_kind, m.size)
+    end(&call, splitters.p_minus_1(begin(&call), limbs_of(divisor), m.limbs, m.size, B1, B2))
+    return finish(divisor, m.size, False)
+
+
+def _curves(n: Integer, limb B1, limb B2, limb index, limb stop) -> tuple[Integer, int]:
+    """Also return the number of the next curve."""
+    n = splittable(n, splitters.LEAST_BOUND <= B1 <= B2 < 2**40 and index < stop <= 2**30)
+    cdef View m = view_of(n)
+    cdef Call call
+    divisor = allocate(integer_kind, m.size)
+    end(&call, splitters.ecm(begin(&call), limbs_of(divisor), m.limbs, m.size, B1, B2, &index,
+                             stop))
+    return finish(divisor, m.size, False), index
 
 
 @cython.final
-cdef class Search:
-    """Search(digits) gives up once it has probably found all factors that long; for None, never.
+cdef class _QuadraticSieve:
+    """See limbs/factor/quadratic_sieve.pxd. It serves one thread, and until its first error."""
+    cdef splitters.QuadraticSieve state
+    cdef Context keeper
 
-    It keeps count of the work done, which need not be repeated on a divisor of the same number.
-    """
-    cdef limb curves, most_curves, p_minus_1_at, rho_walks
-    cdef int64_t rho_steps
-    cdef bint rho_is_due
+    def __cinit__(self, n: Integer, Py_ssize_t primes, Py_ssize_t tiny, Py_ssize_t length,
+                  double large, double double_large, double slack, double q, Py_ssize_t lanczos):
+        n = splittable(n, 40 <= n.bit_length() <= splitters.SIEVED_BITS
+                       and 64 <= primes <= 400_000 and primes % 32 == 0
+                       and 0 <= tiny <= min(primes // 2, 256) and large >= 1 and q >= 3
+                       and 0 < length <= 2**22 and length % (256 if length < 2**15 else 2**15) == 0)
+        cdef splitters.SieveSettings settings = splitters.SieveSettings(
+            primes, tiny, length, large, double_large, slack, q, lanczos)
+        cdef View m = view_of(n)
+        cdef Call call
+        end(&call, splitters.open_quadratic_sieve(begin(&call), &self.keeper, &self.state, m.limbs,
+                                                  m.size, &settings))
 
-    def __init__(self, digits: int | None):
-        self.rho_steps, self.rho_is_due = RHO_STEPS, digits != 0
-        self.p_minus_1_at, self.most_curves = FIRST_P_MINUS_1, MOST_CURVES
-        if digits is not None:
-            self.most_curves = min(digits + min(digits, 1000) ** 5 // 8000, MOST_CURVES)
+    def __dealloc__(self):
+        close_context(&self.keeper)
 
     @property
-    def spent(self) -> bool:
-        return not self.rho_is_due and self.curves >= self.most_curves
+    def divisor(self) -> Integer:
+        return from_word(integer_kind, self.state.divisor, False)
 
-    def step(self, number: Integer) -> Integer | None:
-        """Do a little more, and return a proper divisor if one turns up.
+    @property
+    def family_size(self) -> int:
+        return self.state.family_size
 
-        Needs an Integer above 1 that is prime to 6.
-        """
-        cdef View m = view_of(number)
-        if self.rho_is_due:
-            divisor = self.run_rho(m)
-            self.rho_is_due = divisor != 1
-        elif self.p_minus_1_at <= min(self.curves, <limb>LAST_P_MINUS_1):
-            # This bound gives it about a tenth of the time.
-            divisor = separate_by_p_minus_1(
-                number, self.curves * choose_B1(self.curves, bit_length(m.limbs, m.size)) // 4)
-            if divisor == 1:
-                self.p_minus_1_at *= 2
-        else:
-            divisor = self.run_curves(m)
-            if divisor == number:
-                # One curve caught every prime. If that keeps happening, they are all small.
-                self.rho_is_due = True
-                self.rho_steps *= 2
-        return None if divisor == 1 or divisor == number else divisor
+    @property
+    def count(self) -> int:
+        return self.state.relations.count
 
-    cdef object run_rho(self, View m):
+    @property
+    def loops(self) -> int:
+        return self.state.relations.loops
+
+    @property
+    def cycles(self) -> int:
+        return self.state.relations.cycles
+
+    def gather(self, limb index, limb stop, Py_ssize_t cycles) -> int:
+        """Return the number of the next family."""
         cdef Call call
-        divisor = allocate(integer_kind, m.size)
-        self.rho_walks += 1
-        end(&call, rho(begin(&call), limbs_of(divisor), m.limbs, m.size, self.rho_steps,
-                       self.rho_walks))
-        return finish(divisor, m.size, False)
+        if index < stop and not self.state.divisor:
+            end(&call, splitters.gather_relations(begin(&call), &self.state, &index, stop, cycles))
+        return index
 
-    cdef object run_curves(self, View m):
-        cdef int64_t bits = bit_length(m.limbs, m.size)
-        cdef limb B1 = choose_B1(self.curves + CURVES_AT_ONCE // 2, bits)
-        # Stage two then takes a little less time than stage one.
-        return try_curves(m, B1, B1 * (100 if B1 > 1000 else 50), &self.curves,
-                          min(self.curves + CURVES_AT_ONCE, self.most_curves))
+    def records(self, size_t start) -> bytes:
+        """Those of the relations from that one on."""
+        cdef const splitters.Relations *relations = &self.state.relations
+        cdef size_t i, size = 0
+        for i in range(start, <size_t>relations.count):
+            size += 4 * splitters.record_words(relations, relations.records[i])
+        result = PyBytes_FromStringAndSize(NULL, size)
+        cdef char *target = PyBytes_AS_STRING(result)
+        for i in range(start, <size_t>relations.count):
+            size = 4 * splitters.record_words(relations, relations.records[i])
+            memcpy(target, relations.records[i], size)
+            target += size
+        return result
 
+    def add_records(self, bytes records not None) -> None:
+        cdef const uint32_t *words = <const uint32_t *>PyBytes_AS_STRING(records)
+        cdef Py_ssize_t count = len(records) // 4
+        cdef Call call
+        if not self.state.divisor:
+            end(&call, splitters.import_relations(begin(&call), &self.state, words, count))
 
-cdef object try_curves(View m, limb B1, limb B2, limb *index, limb stop):
-    cdef Call call
-    divisor = allocate(integer_kind, m.size)
-    end(&call, ecm(begin(&call), limbs_of(divisor), m.limbs, m.size, B1, B2, index, stop))
-    return finish(divisor, m.size, False)
-
-
-cdef object try_p_minus_1(View m, limb B1, limb B2):
-    cdef Call call
-    divisor = allocate(integer_kind, m.size)
-    end(&call, p_minus_1(begin(&call), limbs_of(divisor), m.limbs, m.size, B1, B2))
-    return finish(divisor, m.size, False)
-
-
-def _try_once(n: SupportsIndex, limb B1, limb B2, curve: int | None) -> Integer:
-    """For the test suite: the divisor that one curve gives, or for None the p - 1 method."""
-    cdef limb index = curve or 0
-    n = as_number(n)
-    if n < 5 or n % 6 not in (1, 5) or not LEAST_BOUND <= B1 <= B2 < 2**30 or index >> 30:
-        raise ValueError("an argument is out of range")
-    if curve is None:
-        return try_p_minus_1(view_of(n), B1, B2)
-    return try_curves(view_of(n), B1, B2, &index, index + 1)
-
-
-cdef object separate_by_p_minus_1(object number, limb bound):
-    # A proper divisor, or 1. If the bound catches every prime, bisect for one that catches some.
-    cdef limb low = LEAST_BOUND, high = bound, trying = bound
-    while trying > low:
-        divisor = try_p_minus_1(view_of(number), trying, 16 * trying)
-        if divisor == number:
-            high = trying
-        elif divisor == 1:
-            low = trying
-        else:
-            return divisor
-        trying = (low + high) // 2
-        PyErr_CheckSignals()
-    return 1
+    def combine(self) -> Integer:
+        cdef Call call
+        if self.state.divisor:
+            return self.divisor
+        divisor = allocate(integer_kind, self.state.n)
+        end(&call, splitters.combine_relations(begin(&call), &self.state, limbs_of(divisor)))
+        return finish(divisor, self.state.n, False)

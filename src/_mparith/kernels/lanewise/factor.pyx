@@ -1,0 +1,15 @@
+"""The inner loops of factoring. factor_table.pxd gives the contracts."""
+from cpython.pycapsule cimport PyCapsule_New
+
+from _mparith.kernels.factor_table cimport FactorKernels
+from _mparith.kernels.lanes cimport LANES
+
+include "short_batch.pxi"
+include "polynomial_roots.pxi"
+include "log_sieve.pxi"
+
+cdef FactorKernels factor_kernels = FactorKernels(
+    LANES, short_bits(), short_multiply, add_and_subtract,
+    find_roots, sieve_interval, sieve_block, find_divisors,
+)
+factor_table = PyCapsule_New(&factor_kernels, NULL, NULL)

@@ -40,8 +40,9 @@ cdef void square_trace(Ring *ring, limb *z, const limb *x) noexcept nogil:
     submod(ring, z, z, ring.one)
 
 
-cdef Status unit_stage_two(Ring *ring, const Stages *stages, limb *divisor,
+cdef Status unit_stage_two(Bundles *bundles, const Stages *stages, limb *divisor,
                            const limb *g) noexcept nogil:
+    cdef Ring *ring = &bundles.ring
     cdef Py_ssize_t i, n = ring.n
     cdef limb *terms = take(ring.context, (7 + stages.babies) * n)
     if not terms:
@@ -67,7 +68,8 @@ cdef Status unit_stage_two(Ring *ring, const Stages *stages, limb *divisor,
     copy(work, ring.one, n)
     copy(work + n, ring.one, n)
     for i in range(1, stages.giants + 1):
-        if gather_gaps(ring, stages, work, i, terms, babies, n) or extend_traces(ring, terms, step):
+        if (gather_gaps(bundles, stages, work, i, terms, babies, n)
+                or extend_traces(ring, terms, step)):
             return FAILED
     mulmod(ring, work, work, work + n)
     return common_divisor(ring, divisor, work)
@@ -77,12 +79,12 @@ cdef Status p_minus_1(Context *context, limb *divisor, const limb *m, Py_ssize_t
                       limb B2) noexcept nogil:
     require(is_positive(m, n) and m[0] & 1)
     cdef Mark mark = context.scratch
-    cdef Ring ring
+    cdef Bundles ring
     cdef Stages stages
     cdef limb *g = take(context, n)
-    if (not g or open_ring_with_one(context, &ring, m, n, B1)
+    if (not g or open_bundles(context, &ring, m, n, B1, False)
             or plan_stages(context, &stages, B1, B2)
-            or unit_stage_one(&ring, &stages, divisor, g)
+            or unit_stage_one(&ring.ring, &stages, divisor, g)
             or is_one(divisor, n) and unit_stage_two(&ring, &stages, divisor, g)):
         return FAILED
     release(context, mark)

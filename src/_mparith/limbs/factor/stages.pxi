@@ -2,7 +2,21 @@ from libc.math cimport sqrt
 
 from _mparith.bits.contract cimport require
 from _mparith.bits.word cimport trailing_zeros
-from _mparith.kernels cimport kernels
+
+
+cdef enum:
+    EXPONENT_LIMBS = 64  # limbs in each factor of stage one's exponent
+
+cdef struct Stages:
+    # It lives in scratch.
+    limb *exponent  # `exponents` factors, each padded to EXPONENT_LIMBS limbs
+    Py_ssize_t exponents
+    Py_ssize_t stride  # twice an odd number
+    Py_ssize_t giants  # i runs from 1 to this
+    Py_ssize_t babies  # how many j < stride / 2 are prime to the stride
+    Py_ssize_t *baby_index  # at j // 2, for each odd j <= stride / 2: its rank among those, or -1
+    limb *wanted  # for each i, `row` limbs with a bit for each baby: whether that gap is needed
+    Py_ssize_t row
 
 
 cdef Status plan_exponent(Context *context, Stages *stages, limb bound) noexcept nogil:
@@ -80,21 +94,22 @@ cdef Status plan_stages(Context *context, Stages *stages, limb B1, limb B2) noex
     return OK
 
 
-cdef Status gather_gaps(Ring *ring, const Stages *stages, limb *work, Py_ssize_t i,
+cdef Status gather_gaps(Bundles *ring, const Stages *stages, limb *work, Py_ssize_t i,
                         const limb *giant, const limb *babies, Py_ssize_t spacing) noexcept nogil:
-    # Two running products take turns, so that neither waits for its last step.
+    # Multiply the wanted gaps of giant i into the two bundles at `work`, spoiling a third. They take
+    # turns, so that neither waits for its last step. The X of the babies are `spacing` limbs apart.
     cdef limb *product = work
-    cdef limb *other = work + ring.n
-    cdef limb *gap = work + 2 * ring.n
+    cdef limb *other = work + ring.size
+    cdef limb *gap = work + 2 * ring.size
     cdef limb wanted
     cdef Py_ssize_t k
     for k in range(stages.row):
         wanted = stages.wanted[(i - 1) * stages.row + k]
         while wanted:
-            submod(ring, gap, giant, babies + (64 * k + trailing_zeros(wanted)) * spacing)
-            mulmod(ring, product, product, gap)
+            minus(ring, gap, giant, babies + (64 * k + trailing_zeros(wanted)) * spacing)
+            times(ring, product, product, gap)
             product, other = other, product
             wanted &= wanted - 1
-        if settle(ring, 32):
+        if settle(&ring.ring, 32):
             return FAILED
     return OK

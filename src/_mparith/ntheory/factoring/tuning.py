@@ -1,0 +1,106 @@
+"""The bounds and crossovers of factoring.
+
+Times are estimates for one thread with AVX-512. They only weigh one method against another, and are
+the same everywhere so that a number always takes the same steps.
+"""
+
+import bisect
+import math
+from functools import cache
+from typing import NamedTuple
+
+SIEVE_FROM = 92  # bits; curves alone are quicker below this
+CURVE_SHARE = 0.07  # of the sieve's time, after which a curve's chance is not worth its cost
+LANCZOS_FROM = 500  # cycles
+GREATEST_BOUND = 10_000_000  # its plan takes about 15 MB
+BLOCK = 2**15
+
+
+class SieveSettings(NamedTuple):
+    """As in limbs/factor/quadratic_sieve.pxd."""
+
+    primes: int
+    tiny: int
+    length: int
+    large: float
+    double_large: float
+    slack: float
+    q: float
+    lanczos: int
+
+
+# Bits; the settings up to `q`; seconds. Sizes between the rows are interpolated.
+SIEVE_TABLE = [
+    (64, 64, 6, 2048, 20, 1, 6, 200, 0.0001),
+    (100, 160, 10, 8192, 30, 1, 8, 600, 0.0005),
+    (133, 512, 16, 32768, 40, 1, 10, 1500, 0.004),
+    (166, 1600, 24, 32768, 60, 1, 14, 2000, 0.04),
+    (200, 4800, 32, 65536, 80, 1, 16, 2000, 0.5),
+    (233, 12000, 40, 131072, 100, 1, 18, 2000, 5),
+    (266, 30000, 48, 262144, 100, 1.8, 18, 3000, 50),
+    (299, 60000, 48, 393216, 120, 1.85, 18, 3000, 500),
+    (332, 110000, 48, 524288, 150, 1.9, 18, 4000, 5000),
+    (368, 200000, 48, 786432, 200, 1.9, 18, 4000, 70000),
+]
+
+
+@cache
+def _row(bits: int) -> list[float]:
+    after = bisect.bisect(SIEVE_TABLE, bits, 1, len(SIEVE_TABLE) - 1, key=lambda row: row[0])
+    (low, *first), (high, *second) = SIEVE_TABLE[after - 1 : after + 1]
+    part = min(max((bits - low) / (high - low), 0), 1)
+    row = [a * math.pow(b / a, part) for a, b in zip(first, second, strict=True)]
+    row[4] = row[4] if first[4] > 1 else 1  # Two large primes are all or nothing.
+    return row
+
+
+@cache
+def sieve_settings(bits: int) -> SieveSettings:
+    primes, tiny, length, large, double_large, slack, q, _ = _row(bits)
+    unit = 1024 if length < BLOCK else BLOCK
+    whole = 32 * round(primes / 32), round(tiny), unit * round(length / unit)
+    return SieveSettings(*whole, large, double_large, slack, q, LANCZOS_FROM)
+
+
+def sieve_seconds(bits: int) -> float:
+    return _row(bits)[-1]
+
+
+def polynomial_seconds(settings: SieveSettings) -> float:
+    return 4e-10 * (settings.length + 10 * settings.primes)
+
+
+def first_bound(curves: int, bits: int) -> int:
+    """B1, once so many curves have failed on a number of so many bits.
+
+    The best bounds for factors of 15, 20, 25, 30 and 35 digits are near 2e3, 1e4, 5e4, 2.5e5 and
+    1e6, and this passes each when the curves run so far should have found such a factor. It stops
+    at the bound that suits a factor of half the bits.
+    """
+    octaves, eighths = divmod(min(max(11 * bits // 16 - 6, 8), 200), 8)
+    return min(100 + curves * math.isqrt(64 * curves), 8 + eighths << octaves, GREATEST_BOUND)
+
+
+def second_bound(first: int) -> int:
+    """With which stage two takes a little less time than stage one."""
+    return first * (100 if first > 1000 else 50)
+
+
+def curves_for_digits(digits: int) -> int:
+    """So many find a prime of that length at least 9 times in 10."""
+    return digits + min(digits, 1000) ** 5 // 8000
+
+
+def curves_in(seconds: float, bits: int) -> int:
+    """How many curves fit in that time: the bounds of c curves total about 3.2 * c**2.5."""
+    per_unit = 8e-9 + 2.4e-9 * (bits // 52 + 1) ** 2
+    return int(math.pow(seconds / per_unit / 3.2, 0.4))
+
+
+def curves_at_once(curves: int) -> int:
+    """A step shares one plan, and has work for more threads as it gets longer."""
+    return 8 if curves < 16 else 16 if curves < 256 else 32 if curves < 1024 else 64
+
+
+def fermat_steps(bits: int) -> int:
+    return min(1 << min(bits // 16, 16), 1 + (1 << 24) // bits)
