@@ -1,6 +1,6 @@
-"""Print the version, the kernels in use and the settings."""
+"""`python -m mparith` is the `mparith` command."""
 
-from mparith import info
+from mparith._command import main
 
 if __name__ == "__main__":
-    print(*(f"{name}: {value}" for name, value in info().items()), sep="\n")
+    raise SystemExit(main())
