@@ -1,4 +1,4 @@
-"""The inner loops of factoring: batches for elliptic curves, and the quadratic sieve's."""
+"""The inner loops of factoring: for words, for elliptic curves, and for the quadratic sieve."""
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from _mparith.bits.word cimport limb
@@ -6,7 +6,8 @@ from _mparith.kernels.batch_table cimport BatchModulus
 
 
 cdef enum:
-    SHORT_BATCH = 8  # the most digits for `short_multiply`
+    TRIAL_GROUP = 16
+    SHORT_BATCH = 8  # the most digits for `short_products`
 
     PRIME_GROUP = 32  # each class of primes has a multiple of this many
     BLOCK_BYTES = 1 << 15  # fits the first cache, and a place plus a medium prime fits 16 bits
@@ -16,8 +17,8 @@ cdef enum:
     MOST_DIVISORS = 128
 
 cdef struct FactorBase:
-    # Odd primes below 2**24, in rising order. They are *medium* while below BLOCK_BYTES, then
-    # *dense* while below `length`, and then *sparse*. These are where the classes end.
+    # Odd primes below 2**24, in rising order. The *medium* ones are below BLOCK_BYTES. Then come
+    # *dense* ones, and *sparse* ones, which are above `length`. These are where the classes end.
     Py_ssize_t medium
     Py_ssize_t dense
     Py_ssize_t count
@@ -46,14 +47,25 @@ cdef struct Polynomial:
     uint8_t *sieve  # `length` bytes, and SIEVE_PADDING more
     uint32_t *offsets  # two rows: the medium roots, counted from the start of the current block
 
+ctypedef void (*BatchProduct)(limb *z, const limb *x, const limb *y, const BatchModulus *modulus,
+                              limb *scratch) noexcept nogil
+
 cdef struct FactorKernels:
     int lanes
 
-    # As `multiply` in batch_table.pxd, for digits of `short_bits` bits. It needs no scratch, nor a
-    # whole number of strips. With R > 16m, both take operands up to 4m.
+    # The first index from i on with x * inverse <= limit, modulo B; or -1 if there is none before
+    # `stop`. It may look at TRIAL_GROUP more, and return one of those.
+    Py_ssize_t (*first_divisor)(limb x, const limb *inverses, const limb *limits, Py_ssize_t i,
+                                Py_ssize_t stop) noexcept nogil
+    # Look for a k with a**2 - k x = b**2, where a is the root of k x rounded up. Return a - b, with
+    # k[0] just past it; or else 1. `roots` has that of each k, to a vector beyond `stop`. Doubles
+    # decide this, so it may overlook a k or mistake one.
+    limb (*square_gap)(limb x, double root, const double *roots, limb *k, limb stop) noexcept nogil
+
+    # As `multiply` in batch_table.pxd, for 1 to SHORT_BATCH digits of `short_bits` bits. They need
+    # no scratch. With R > 16m, these and that take operands up to 4m.
     int short_bits
-    void (*short_multiply)(limb *z, const limb *x, const limb *y, const BatchModulus *modulus,
-                           limb *scratch) noexcept nogil
+    const BatchProduct *short_products
     # total = x + y, and difference = x - y + 2m. Either may be NULL, or an operand.
     void (*add_and_subtract)(limb *total, limb *difference, const limb *x, const limb *y,
                              const BatchModulus *modulus) noexcept nogil

@@ -43,6 +43,7 @@ LANE_OP void store_as_items(void *to, vreal x, int size) {
 }
 
 #if LANES == 8
+#define square_roots_of _mm512_sqrt_pd
 LANE_OP uint64_t top_bits(vword x) { return _mm512_movepi8_mask((__m512i)x); }
 LANE_OP uint32_t *append_below(uint32_t *to, vword x, vword limit) {
     __mmask16 kept = _mm512_cmplt_epu32_mask((__m512i)x, (__m512i)limit);
@@ -60,6 +61,7 @@ LANE_OP uint32_t *append_below(uint32_t *to, vword x, vword limit) {
 #define PLACES64(m) PLACES16(m), PLACES16(m + 16), PLACES16(m + 32), PLACES16(m + 48)
 static const uint64_t SET_PLACES[256] = {PLACES64(0), PLACES64(64), PLACES64(128), PLACES64(192)};
 
+#define square_roots_of _mm256_sqrt_pd
 LANE_OP uint64_t top_bits(vword x) { return (uint32_t)_mm256_movemask_epi8((__m256i)x); }
 LANE_OP uint32_t *append_below(uint32_t *to, vword x, vword limit) {
     unsigned kept = _mm256_movemask_ps((__m256)subtract_items(x, limit, 4));
@@ -68,6 +70,7 @@ LANE_OP uint32_t *append_below(uint32_t *to, vword x, vword limit) {
     return to + __builtin_popcount(kept);
 }
 #else
+LANE_OP vreal square_roots_of(vreal x) { return (vreal){__builtin_sqrt(x[0]), __builtin_sqrt(x[1])}; }
 LANE_OP uint64_t top_bits(vword x) {
     /* The product has the eight bits side by side in its top byte. */
     x &= 0x8080808080808080u;

@@ -25,3 +25,5 @@ cdef extern from "narrow_lanes.h" nogil:
     # LANES integers, each below half the range of its item.
     vreal load_as_reals(const uint32_t *source)
     void store_as_items(void *target, vreal x, int size)
+
+    vreal square_roots_of(vreal x)

@@ -66,14 +66,15 @@ cdef class _QuadraticSieve:
     cdef splitters.QuadraticSieve state
     cdef Context keeper
 
-    def __cinit__(self, n: Integer, Py_ssize_t primes, Py_ssize_t tiny, Py_ssize_t length,
-                  double large, double double_large, double slack, double q, Py_ssize_t lanczos):
+    def __cinit__(self, n: Integer, Py_ssize_t primes, Py_ssize_t tiny, Py_ssize_t block,
+                  Py_ssize_t blocks, double large, double double_large, double slack, double q,
+                  Py_ssize_t lanczos):
         n = splittable(n, 40 <= n.bit_length() <= splitters.SIEVED_BITS
-                       and 64 <= primes <= 400_000 and primes % 32 == 0
-                       and 0 <= tiny <= min(primes // 2, 256) and large >= 1 and q >= 3
-                       and 0 < length <= 2**22 and length % (256 if length < 2**15 else 2**15) == 0)
+                       and 64 <= primes <= 400_000 and primes % 32 == 0 and 0 <= tiny <= 256
+                       and 0 < block <= 2**15 and block % 256 == 0 and 0 < blocks <= 128
+                       and large >= 1 and q >= 3)
         cdef splitters.SieveSettings settings = splitters.SieveSettings(
-            primes, tiny, length, large, double_large, slack, q, lanczos)
+            primes, tiny, block, blocks, large, double_large, slack, q, lanczos)
         cdef View m = view_of(n)
         cdef Call call
         end(&call, splitters.open_quadratic_sieve(begin(&call), &self.keeper, &self.state, m.limbs,

@@ -5,11 +5,12 @@ from _mparith.kernels.factor_table cimport FactorKernels
 from _mparith.kernels.lanes cimport LANES
 
 include "short_batch.pxi"
+include "word_splits.pxi"
 include "polynomial_roots.pxi"
 include "log_sieve.pxi"
 
 cdef FactorKernels factor_kernels = FactorKernels(
-    LANES, short_bits(), short_multiply, add_and_subtract,
+    LANES, first_divisor, square_gap, short_bits(), short_products, add_and_subtract,
     find_roots, sieve_interval, sieve_block, find_divisors,
 )
 factor_table = PyCapsule_New(&factor_kernels, NULL, NULL)

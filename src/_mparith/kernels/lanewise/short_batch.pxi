@@ -1,7 +1,7 @@
 """Batches of so few digits that a whole product stays in registers; and sums of any batches."""
 from _mparith.bits.word cimport limb
 from _mparith.kernels.batch_table cimport BatchModulus
-from _mparith.kernels.factor_table cimport SHORT_BATCH
+from _mparith.kernels.factor_table cimport SHORT_BATCH, BatchProduct
 from _mparith.kernels.lanes cimport LANES, splat_word, vword
 
 
@@ -19,8 +19,10 @@ cdef inline void add_to_columns(vword *columns, vword x, vword y) noexcept nogil
     columns[0], columns[1] = add_low(columns[0], x, y), add_high(columns[1], x, y)
 
 
-cdef inline void fixed_multiply(vword *z, const vword *x, const vword *y,
-                                const BatchModulus *modulus, int n) noexcept nogil:
+cdef inline void fixed_product(vword *z, const vword *x, const vword *y,
+                               const BatchModulus *modulus, int n) noexcept nogil:
+    if LANES == 2:  # which lose to the limb kernels, so nothing calls this
+        return
     cdef const vword *m = <const vword *>modulus.m
     cdef vword zero = splat_word(0), mask = splat_word((<limb>1 << short_bits()) - 1)
     cdef vword inverse = splat_word(modulus.inverse), carry = zero, q
@@ -53,27 +55,48 @@ cdef inline void fixed_multiply(vword *z, const vword *x, const vword *y,
         z[i], carry = carry & mask, carry >> short_bits()
 
 
-cdef void short_multiply(limb *z, const limb *x, const limb *y, const BatchModulus *modulus,
-                         limb *scratch) noexcept nogil:
-    cdef Py_ssize_t n = modulus.digits
-    if LANES == 2:  # which lose to the limb kernels, so nothing calls this
-        return
-    if n == 1:
-        fixed_multiply(<vword *>z, <const vword *>x, <const vword *>y, modulus, 1)
-    elif n == 2:
-        fixed_multiply(<vword *>z, <const vword *>x, <const vword *>y, modulus, 2)
-    elif n == 3:
-        fixed_multiply(<vword *>z, <const vword *>x, <const vword *>y, modulus, 3)
-    elif n == 4:
-        fixed_multiply(<vword *>z, <const vword *>x, <const vword *>y, modulus, 4)
-    elif n == 5:
-        fixed_multiply(<vword *>z, <const vword *>x, <const vword *>y, modulus, 5)
-    elif n == 6:
-        fixed_multiply(<vword *>z, <const vword *>x, <const vword *>y, modulus, 6)
-    elif n == 7:
-        fixed_multiply(<vword *>z, <const vword *>x, <const vword *>y, modulus, 7)
-    else:
-        fixed_multiply(<vword *>z, <const vword *>x, <const vword *>y, modulus, SHORT_BATCH)
+cdef void product_1(limb *z, const limb *x, const limb *y, const BatchModulus *m,
+                    limb *scratch) noexcept nogil:
+    fixed_product(<vword *>z, <const vword *>x, <const vword *>y, m, 1)
+
+
+cdef void product_2(limb *z, const limb *x, const limb *y, const BatchModulus *m,
+                    limb *scratch) noexcept nogil:
+    fixed_product(<vword *>z, <const vword *>x, <const vword *>y, m, 2)
+
+
+cdef void product_3(limb *z, const limb *x, const limb *y, const BatchModulus *m,
+                    limb *scratch) noexcept nogil:
+    fixed_product(<vword *>z, <const vword *>x, <const vword *>y, m, 3)
+
+
+cdef void product_4(limb *z, const limb *x, const limb *y, const BatchModulus *m,
+                    limb *scratch) noexcept nogil:
+    fixed_product(<vword *>z, <const vword *>x, <const vword *>y, m, 4)
+
+
+cdef void product_5(limb *z, const limb *x, const limb *y, const BatchModulus *m,
+                    limb *scratch) noexcept nogil:
+    fixed_product(<vword *>z, <const vword *>x, <const vword *>y, m, 5)
+
+
+cdef void product_6(limb *z, const limb *x, const limb *y, const BatchModulus *m,
+                    limb *scratch) noexcept nogil:
+    fixed_product(<vword *>z, <const vword *>x, <const vword *>y, m, 6)
+
+
+cdef void product_7(limb *z, const limb *x, const limb *y, const BatchModulus *m,
+                    limb *scratch) noexcept nogil:
+    fixed_product(<vword *>z, <const vword *>x, <const vword *>y, m, 7)
+
+
+cdef void product_8(limb *z, const limb *x, const limb *y, const BatchModulus *m,
+                    limb *scratch) noexcept nogil:
+    fixed_product(<vword *>z, <const vword *>x, <const vword *>y, m, 8)
+
+
+cdef BatchProduct *short_products = [product_1, product_2, product_3, product_4, product_5,
+                                     product_6, product_7, product_8]
 
 
 cdef void add_and_subtract(limb *total, limb *difference, const limb *x, const limb *y,

@@ -21,5 +21,9 @@ MODEL __m512i _mm512_mask_compress_epi32(__m512i old, __mmask16 k, __m512i a) {
     for (int i = 0, count = 0; i < 16; i++) if (k >> i & 1) z[count++] = ((sixteen_items)a)[i];
     return (__m512i)z;
 }
+MODEL __m512d _mm512_sqrt_pd(__m512d a) {
+    for (int i = 0; i < 8; i++) a[i] = sqrt(a[i]);
+    return a;
+}
 
 #undef MODEL

@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t
 
 from _mparith.bits.reciprocal cimport odd_inverse
 from _mparith.kernels.batch_table cimport DIGITS_PER_STRIP, BatchKernels, BatchModulus
-from _mparith.kernels.factor_table cimport SHORT_BATCH
+from _mparith.kernels.factor_table cimport SHORT_BATCH, BatchProduct
 
 
 cdef enum:
@@ -24,8 +24,7 @@ cdef struct Bundles:
     limb *residues  # room for two elements of the ring for each lane, and one more
     # The rest serve only lanes, whose unit is R.
     BatchModulus spread
-    void (*multiply)(limb *z, const limb *x, const limb *y, const BatchModulus *modulus,
-                     limb *scratch) noexcept nogil
+    BatchProduct multiply
     limb *scratch
     limb *unit_squared  # as a bundle
     limb *adjustment  # the element that takes an inverse for the ring's unit to one for R
@@ -115,8 +114,9 @@ cdef Status spread_bundles(Bundles *ring) noexcept nogil:
     cdef Py_ssize_t n = ring.ring.n
     cdef int bits = factor_kernels.short_bits
     cdef Py_ssize_t digits = (bit_length(m, n) + SPARE_BITS - 1) // bits + 1
-    ring.multiply = factor_kernels.short_multiply
-    if digits > SHORT_BATCH:
+    if digits <= SHORT_BATCH:
+        ring.multiply = factor_kernels.short_products[digits - 1]
+    else:
         bits, ring.multiply = strip_kernels.digit_bits(digits), strip_kernels.multiply
         digits = ((bit_length(m, n) + SPARE_BITS - 1) // bits | DIGITS_PER_STRIP - 1) + 1
     ring.size = digits * ring.lanes

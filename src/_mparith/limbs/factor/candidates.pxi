@@ -7,7 +7,6 @@ from libc.math cimport fabs
 from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
-from _mparith.bits.contract cimport unlikely
 from _mparith.bits.pair cimport add_pair, scale_pair, sub_pair
 from _mparith.bits.reciprocal cimport odd_inverse
 from _mparith.bits.word cimport funnel_right, mul64, trailing_zeros, word_bits
@@ -109,13 +108,10 @@ cdef Status examine(Context *context, Siever *siever, const Value *value, uint32
     if not fabs(<int64_t>rest - estimate) < estimate / 1024:
         return OK
     cdef uint32_t *end = primes + count
-    cdef const WordDivisor *trial
     for i in range(count):
         if primes[i] >> SMALL_PRIME_BITS:
             break
-        trial = word_divisors + primes_up_to(primes[i]) - 2
-        while unlikely(rest * trial.inverse <= trial.limit):
-            rest *= trial.inverse
+        for _ in range(divide_out(&rest, primes_up_to(primes[i]) - 2)):
             end[0] = primes[i]
             end += 1
     if split_rest(context, sieve, record + 1, rest):

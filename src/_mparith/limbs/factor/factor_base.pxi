@@ -7,7 +7,7 @@ from libc.math cimport ldexp, log2
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from _mparith.bits.reciprocal cimport odd_inverse
-from _mparith.kernels.factor_table cimport BLOCK_BYTES, PRIME_GROUP, FactorBase
+from _mparith.kernels.factor_table cimport PRIME_GROUP, FactorBase
 
 
 cdef enum:
@@ -110,10 +110,11 @@ cdef void fill_rows(QuadraticSieve *sieve) noexcept nogil:
     cdef FactorBase *base = &sieve.base
     cdef Py_ssize_t i
     cdef uint32_t p
-    base.tiny, base.length = min(sieve.settings.tiny, base.count), sieve.settings.length
-    base.block = min(base.length, <uint32_t>BLOCK_BYTES)
-    while base.medium < base.count and base.primes[base.medium + PRIME_GROUP - 1] < BLOCK_BYTES:
+    base.block, base.length = sieve.settings.block, sieve.settings.block * sieve.settings.blocks
+    base.medium = 2 * PRIME_GROUP  # at least, for A to draw on
+    while base.medium < base.count and base.primes[base.medium + PRIME_GROUP - 1] < base.block:
         base.medium += PRIME_GROUP
+    base.tiny = min(sieve.settings.tiny, base.medium)
     base.dense = base.medium
     while base.dense < base.count and base.primes[base.dense] < base.length:
         base.dense += PRIME_GROUP

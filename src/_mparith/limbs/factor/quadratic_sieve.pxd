@@ -13,8 +13,9 @@ cdef enum:
 cdef struct SieveSettings:
     # These change only the speed.
     Py_ssize_t primes  # in the base: a multiple of PRIME_GROUP, from 64 to 400,000
-    Py_ssize_t tiny  # at most half of them, and at most 256
-    Py_ssize_t length  # a multiple of 256, or above BLOCK_BYTES a multiple of that; up to 2**22
+    Py_ssize_t tiny  # at most 256
+    Py_ssize_t block  # a multiple of 256, up to BLOCK_BYTES
+    Py_ssize_t blocks  # in the interval: up to 128
     double large  # the bound on a large prime, as a multiple of the base's greatest
     double double_large  # the bound on the product of two, as a power of that bound; or 1
     double slack  # how many bits a place may lack before the tiny primes are counted

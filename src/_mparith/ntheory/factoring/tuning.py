@@ -21,7 +21,8 @@ class SieveSettings(NamedTuple):
 
     primes: int
     tiny: int
-    length: int
+    block: int
+    blocks: int
     large: float
     double_large: float
     slack: float
@@ -31,11 +32,13 @@ class SieveSettings(NamedTuple):
 
 # Bits; the settings up to `q`; seconds. Sizes between the rows are interpolated.
 SIEVE_TABLE = [
-    (64, 64, 6, 2048, 20, 1, 6, 200, 0.0001),
-    (100, 160, 10, 8192, 30, 1, 8, 600, 0.0005),
-    (133, 512, 16, 32768, 40, 1, 10, 1500, 0.004),
-    (166, 1600, 24, 32768, 60, 1, 14, 2000, 0.04),
-    (200, 4800, 32, 65536, 80, 1, 16, 2000, 0.5),
+    (64, 64, 6, 2048, 10, 1, 8, 600, 0.0001),
+    (83, 96, 8, 2048, 15, 1, 10, 700, 0.0002),
+    (100, 160, 10, 4096, 30, 1, 14, 1200, 0.00044),
+    (116, 320, 14, 6144, 35, 1, 17, 1200, 0.00125),
+    (133, 576, 24, 12288, 40, 1, 21, 1500, 0.004),
+    (166, 1500, 48, 16384, 60, 1, 27, 2000, 0.035),
+    (200, 5000, 48, 24576, 80, 1, 27, 2000, 0.42),
     (233, 12000, 40, 131072, 100, 1, 18, 2000, 5),
     (266, 30000, 48, 262144, 100, 1.8, 18, 3000, 50),
     (299, 60000, 48, 393216, 120, 1.85, 18, 3000, 500),
@@ -57,8 +60,8 @@ def _row(bits: int) -> list[float]:
 @cache
 def sieve_settings(bits: int) -> SieveSettings:
     primes, tiny, length, large, double_large, slack, q, _ = _row(bits)
-    unit = 1024 if length < BLOCK else BLOCK
-    whole = 32 * round(primes / 32), round(tiny), unit * round(length / unit)
+    blocks = math.ceil(round(length) / BLOCK)
+    whole = 32 * round(primes / 32), round(tiny), 256 * round(length / blocks / 256), blocks
     return SieveSettings(*whole, large, double_large, slack, q, LANCZOS_FROM)
 
 
@@ -67,7 +70,7 @@ def sieve_seconds(bits: int) -> float:
 
 
 def polynomial_seconds(settings: SieveSettings) -> float:
-    return 4e-10 * (settings.length + 10 * settings.primes)
+    return 4e-10 * (settings.block * settings.blocks + 10 * settings.primes)
 
 
 def first_bound(curves: int, bits: int) -> int:
