@@ -25,7 +25,7 @@ REFUSALS = (ArithmeticError, ValueError, TypeError, MemoryError)
 
 NUMBERS = "integers, or expressions such as 2^127-1; with none, they come from standard input"
 EXAMPLES = {
-    "factor": ["factor 12 2^67-1", "factor -h 360", "factor --checkpoint work.mpf '(10^79-1)/9'"],
+    "factor": ["factor 12 2^67-1", "factor -h 360", "factor --checkpoint work.mpf '(10^53-1)/9'"],
     "isprime": ["isprime 7 8 2^521-1"],
     "primes": ["primes 100", "primes 10^20 10^20+200"],
     "random": ["random 2^256", "random 1 7 --count 10 --seed 42"],
@@ -190,7 +190,9 @@ def _parser() -> argparse.ArgumentParser:
         command.epilog = _examples(EXAMPLES[name])
         command.set_defaults(run=run)
         command.add_argument("numbers", nargs="*", metavar=takes, help=text)
-        command.add_argument(*["-h"] * (name != "factor"), "--help", action="help", help="show this")
+        command.add_argument(
+            *["-h"] * (name != "factor"), "--help", action="help", help="show this"
+        )
         command.add_argument("--threads", metavar="N", help="the most to use")
         command.add_argument(
             "--max-bits", metavar="N", default=str(MAX_BITS), help="refuse larger values (2^28)"

@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from _mparith.ntheory import _try_once
+from _mparith.ntheory import _curves, _fermat, _p_minus_1
+from _mparith.ntheory.factoring.algebraic import algebraic_hints
 from mparith import (
     Integer,
     SizeLimitError,
@@ -20,14 +21,8 @@ from mparith import (
     factor_partial,
     totient,
 )
-from tests.support import B, plain
-
-# No search here could split this, and none is asked to.
-HARD = int(gmpy2.next_prime(3**130) * gmpy2.next_prime(5**90))
-
-
-def prime_after(n):
-    return int(gmpy2.next_prime(n))
+from tests.limbs.factor.numbers import HARD, Stop, prime_after, stop_after
+from tests.support import B, plain, rounding
 
 
 def primes_of(bits):
@@ -124,9 +119,9 @@ def test_stage_two_of_p_minus_1_reaches_both_ends_of_its_range(first, second):
     inside = [prime_after(source.randrange(first, second - 200)) for _ in range(8)]
     for last in (prime_after(first), int(gmpy2.prev_prime(second + 1)), *inside):
         p = smooth_prime(first, last, source)
-        assert _try_once(p * HARD, first, second, None) == p
+        assert _p_minus_1(p * HARD, first, second) == p
     p = smooth_prime(first, prime_after(3 * second), source)
-    assert _try_once(p * HARD, first, second, None) == 1
+    assert _p_minus_1(p * HARD, first, second) == 1
 
 
 def group_order(sigma, p):
@@ -152,8 +147,127 @@ def test_a_curve_catches_a_prime_when_its_order_is_within_the_bounds(p, first, s
         if left == 1 or (first < left <= second and gmpy2.is_prime(left)):
             stages.add("one" if left == 1 else "two" if left < second // 2 else "late in two")
             for other in (2**31 - 1, 2**89 - 1, HARD):
-                assert _try_once(p * other, first, second, curve) % p == 0
+                assert _curves(p * other, first, second, curve, curve + 1)[0] % p == 0
     assert len(stages) >= 2
+
+
+@pytest.mark.parametrize("digit_bits", [29, 52])
+def test_each_curve_finds_the_same_in_a_lane_as_alone(digit_bits, move_thresholds):
+    # On both sides of each length at which a bundle needs another digit.
+    p = 1_000_003 * 1_000_033
+    lengths = [digit_bits * k + extra for k in (*range(2, 10), 12) for extra in (-4, -3)]
+    numbers = [p * int(gmpy2.prev_prime(2**bits // p)) for bits in [*lengths, 64, 128]]
+    numbers += [p, 16_381 * 16_369, p * (2**1279 - 1)]
+
+    def finds():
+        return [_curves(n, 20, 300, first, first + 11) for n in numbers for first in (0, 2**29)]
+
+    in_lanes = finds()
+    move_thresholds(lanes_give_way=1)
+    assert in_lanes == finds() and len({index for _, index in in_lanes}) > 4
+
+
+def test_curves_find_the_same_on_threads():
+    n, finds = prime_after(10**13) * HARD, []
+    for threads in (1, 2, 5):
+        with config(threads=threads):
+            finds.append([_curves(n, 1500, 100_000, first, first + 21) for first in (0, 30)])
+    assert finds[0] == finds[1] == finds[2] and prime_after(10**13) in dict(finds[0])
+
+
+@pytest.mark.parametrize("bits", [12, 15, 16, 20, 21, 22, 23, 25, 26, 29, 30, 32])
+def test_words_with_no_small_prime(bits):
+    p = int(gmpy2.prev_prime(2**bits))
+    for exponent in range(1, 64 // bits + 1):
+        assert_factors({p: exponent})
+    for length in range(bits + 1, 65):
+        if 2**length // p > 2:
+            assert_factors(collections.Counter([p, int(gmpy2.prev_prime(2**length // p))]))
+
+
+def test_words_at_the_ends_of_the_table_of_primes():
+    primes = [p for p in (*range(1590, 1760), *range(32_700, 33_050)) if gmpy2.is_prime(p)]
+    for p, q in itertools.pairwise(primes):
+        for more in ({}, {2**31 - 1: 1}):
+            assert_factors({p: 2} | more)
+            assert_factors({p: 1, q: 1} | more)
+    for n in (int(gmpy2.primorial(47)), 2**63, B - 1, -(B - 1), 3**40, 3_825_123_056_546_413_051):
+        assert_complete(n)
+
+
+@pytest.mark.parametrize("direction", [1, 2, 3])
+def test_the_rounding_mode_does_not_matter(direction):
+    with rounding(direction):
+        for start in (10**5, 10**6, 10**9, 10**16):
+            assert_factors({prime_after(start): 1, prime_after(3 * start): 1})
+
+
+@pytest.mark.parametrize("bits", [20, 32, 64, 65, 127, 128, 700])
+def test_fermat_reaches_as_far_as_it_says(bits):
+    p = int(gmpy2.prev_prime(2**bits))
+    q = int(gmpy2.prev_prime(p - 20 * math.isqrt(p)))
+    steps = (p + q) // 2 - math.isqrt(p * q)
+    assert _fermat(p * q, steps) == q and _fermat(p * q, steps - 1) == 1 and _fermat(p * p, 0) == p
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    "n",
+    [
+        (2**127 + 29) * (2**127 + 45),
+        1_000_003 * prime_after(3**500) * prime_after(3**500 + 2**398),
+        2**214 - 1,
+        (2**214 - 1) // 643,
+        # Aurifeuille's: 2**(4k + 2) + 1 and 3**(6k + 3) + 1.
+        2**314 + 1,
+        (2**314 + 1) // 5,
+        3**237 + 1,
+    ],
+    ids=lambda n: str(n)[:8],
+)
+def test_numbers_of_special_form_take_few_steps(n):
+    found = factor(n, progress=stop_after(40))
+    assert product(found) == n and all(gmpy2.is_prime(int(p)) for p in found)
+
+
+def cyclotomic(order, x):
+    return (x**order - 1) // math.prod(cyclotomic(d, x) for d in range(1, order) if order % d == 0)
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("base", [2, 3, 5, 6, 7, 12, 13, 18, 45, 2 * 10**6])
+def test_aurifeuillian_factors_are_among_the_hints(base):
+    s = math.prod(p for p, exponent in factor(base).items() if exponent % 2)
+    k = int(s) * 23
+    order = k if s % 4 == 1 else 2 * k
+    primitive = Integer(cyclotomic(order, base))
+    whole = Integer(base) ** k + (-1 if s % 4 == 1 else 1)
+    shares = [math.gcd(hint, primitive) for hint in algebraic_hints(whole, primitive)]
+    assert any(0.4 < math.log(share, primitive) < 0.6 for share in shares)
+
+
+@pytest.mark.parametrize("method", ["rho", "ecm", "qs"])
+def test_each_method_alone(method):
+    source = random.Random(method)
+    for count in (2, 2, 3, 3, 4, 6):
+        primes = [prime_after(source.getrandbits(source.randint(9, 25))) for _ in range(count)]
+        n = -math.prod(primes) * primes[0]
+        assert factor(n, method=method) == {-1: 1, **collections.Counter(primes + primes[:1])}
+
+
+@pytest.mark.once
+def test_a_method_that_is_named_is_the_only_one():
+    close = (2**127 + 29) * (2**127 + 45)
+    for method, steps in (("rho", 3), ("ecm", 6), ("qs", 1)):
+        with pytest.raises(Stop):
+            factor(close, method=method, progress=stop_after(steps))
+
+
+@pytest.mark.once
+def test_a_partial_factorisation_sieves_if_the_effort_would_cost_more():
+    p, q = prime_after(3**52), prime_after(5**35)
+    assert factor_partial(p * q, 10) == ({}, p * q)
+    assert factor_partial(p * q, 20) == ({p: 1, q: 1}, 1)
 
 
 def test_progress_sees_a_consistent_state_at_each_step():
@@ -244,6 +358,11 @@ def test_too_many_divisors_are_refused():
         (lambda: factor_partial(6, 1.5), TypeError, "float"),
         (lambda: factor(6.0), TypeError, "float"),
         (lambda: factor(6, progress=5), TypeError, "callable"),
+        (lambda: factor(6, method="nfs"), ValueError, "'qs', not 'nfs'"),
+        (lambda: factor(6, method=None), TypeError, "str"),
+        (lambda: factor(6, executor=map), TypeError, "Executor"),
+        (lambda: factor(6, checkpoint=1), TypeError, "PathLike"),
+        (lambda: factor(HARD, method="qs"), ValueError, "at most 368 bits"),
         (lambda: totient(0), ValueError, "positive"),
         (lambda: totient(-5), ValueError, "positive"),
         (lambda: divisors(0), ValueError, "every integer divides"),

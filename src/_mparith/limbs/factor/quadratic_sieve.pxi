@@ -34,7 +34,7 @@ cdef Status open_quadratic_sieve(Context *context, Context *keeper, QuadraticSie
     sieve.rest_bound = max(<limb>min(pow(sieve.large_bound, settings.double_large), 1e18),
                            sieve.large_bound)
     cdef double top = log2(sieve.base.length * sqrt(sieve.real_discriminant / 32))
-    sieve.start = 128 - <int>min(max(top - log2(sieve.rest_bound) - settings.slack, 1), 128)
+    sieve.start = 128 - <int>min(max(top - log2(sieve.rest_bound) - settings.slack, 0), 128)
     return open_relations(context, sieve.keeper, &sieve.relations, n,
                           settings.primes * (20 if settings.double_large > 1 else 8))
 

@@ -4,7 +4,7 @@ A tree is grown from the vertex 1, and each edge that it leaves out closes a cyc
 paths from both its ends to 1. What the paths share occurs twice, which does no harm.
 """
 from libc.stdint cimport uint8_t, uint32_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memmove, memset
 
 from _mparith.bits.word cimport LIMB_MAX
 
@@ -110,6 +110,40 @@ cdef Status make_matrix(Context *context, const QuadraticSieve *sieve, Forest *f
     return OK
 
 
+cdef Status drop_singletons(Context *context, Forest *forest, SparseColumns *matrix) noexcept nogil:
+    # A column with a row to itself is in no set, and many such defeat Lanczos's method. If no more
+    # columns than rows are left, none are kept: a set is too unlikely to repay the search.
+    cdef uint32_t *weights = take_words(context, matrix.height)
+    cdef uint32_t *rows = matrix.rows
+    cdef Py_ssize_t i, j, start, stop, kept, before = matrix.width + 1, used = 0
+    cdef bint alone
+    if not weights:
+        return FAILED
+    memset(weights, 0, 4 * matrix.height)
+    for i in range(matrix.starts[matrix.width]):
+        weights[rows[i]] += 1
+    while matrix.width < before:
+        if charge(context, 4 * matrix.starts[matrix.width]):
+            return FAILED
+        before, kept, stop = matrix.width, 0, 0
+        for j in range(before):
+            start, stop, alone = stop, matrix.starts[j + 1], False
+            for i in range(start, stop):
+                alone |= weights[rows[i]] == 1
+            if alone:
+                for i in range(start, stop):
+                    weights[rows[i]] -= 1
+            else:
+                memmove(rows + matrix.starts[kept], rows + start, 4 * (stop - start))
+                matrix.starts[kept + 1] = matrix.starts[kept] + stop - start
+                forest.closers[kept], kept = forest.closers[j], kept + 1
+        matrix.width = kept
+    for i in range(matrix.height):
+        used += weights[i] > 0
+    forest.cycles = matrix.width = matrix.width if matrix.width > used else 0
+    return OK
+
+
 cdef inline void begin_product(Product *product) noexcept nogil:
     set_one(product.value, SIEVED_LIMBS)
     product.word = 1
@@ -185,7 +219,8 @@ cdef Status combine_relations(Context *context, QuadraticSieve *sieve,
     cdef Forest forest
     cdef SparseColumns matrix
     if (grow_forest(context, &sieve.relations, &forest)
-            or make_matrix(context, sieve, &forest, &matrix)):
+            or make_matrix(context, sieve, &forest, &matrix)
+            or drop_singletons(context, &forest, &matrix)):
         return FAILED
     cdef Py_ssize_t j, counters = (2 * sieve.relations.room + matrix.height) // 8 + 1
     cdef limb *sets = take(context, matrix.width + counters)
