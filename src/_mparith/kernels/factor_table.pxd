@@ -1,5 +1,5 @@
 """The inner loops of factoring: for words, for elliptic curves, and for the quadratic sieve."""
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 
 from _mparith.bits.word cimport limb
 from _mparith.kernels.batch_table cimport BatchModulus
@@ -8,6 +8,7 @@ from _mparith.kernels.batch_table cimport BatchModulus
 cdef enum:
     TRIAL_GROUP = 16
     SHORT_BATCH = 8  # the most digits for `short_products`
+    FUSED_DIGITS = 3  # and for `climb_ladder` and `multiply_gaps`
 
     PRIME_GROUP = 32  # each class of primes has a multiple of this many
     BLOCK_BYTES = 1 << 15  # fits the first cache, and a place plus a medium prime fits 16 bits
@@ -69,6 +70,13 @@ cdef struct FactorKernels:
     # total = x + y, and difference = x - y + 2m. Either may be NULL, or an operand.
     void (*add_and_subtract)(limb *total, limb *difference, const limb *x, const limb *y,
                              const BatchModulus *modulus) noexcept nogil
+    # Take the two points of Montgomery's ladder through the low `bits` of k. `start` has the x of
+    # their difference, a batch that is not read, and (a + 2) / 4.
+    void (*climb_ladder)(limb *points, const limb *start, const limb *k, int64_t bits,
+                         const BatchModulus *modulus) noexcept nogil
+    # For each bit j of `wanted`, multiply one of two products by giant - the x of the j-th point.
+    void (*multiply_gaps)(limb *products, const limb *giant, const limb *babies, limb wanted,
+                          const BatchModulus *modulus) noexcept nogil
 
     # Fill in `roots` and `deltas`, with every sign positive.
     void (*find_roots)(const FactorBase *base, const Polynomial *f) noexcept nogil

@@ -1,7 +1,8 @@
 """The roots of a new polynomial modulo every prime of the base, a prime to each lane.
 
 They are (+-sqrt(D) - B) / 2A. Residues are doubles from -p to p, so their products are exact, in
-any rounding mode. 1 / A comes from Fermat's little theorem, which takes the same steps in each lane.
+any rounding mode. 1 / A comes from Fermat's little theorem, which takes the same steps in each
+lane.
 """
 from libc.stdint cimport uint16_t, uint32_t
 

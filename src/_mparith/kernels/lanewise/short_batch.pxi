@@ -99,19 +99,22 @@ cdef BatchProduct *short_products = [product_1, product_2, product_3, product_4,
                                      product_6, product_7, product_8]
 
 
-cdef void add_and_subtract(limb *total, limb *difference, const limb *x, const limb *y,
-                           const BatchModulus *modulus) noexcept nogil:
+cdef inline void fixed_sums(vword *total, vword *difference, const vword *x, const vword *y,
+                            const BatchModulus *modulus, Py_ssize_t n, int bits) noexcept nogil:
     # The difference takes R - y, as its complement plus 1, and drops the last carry.
     cdef const vword *m = <const vword *>modulus.m
-    cdef int bits = modulus.digit_bits
     cdef vword mask = splat_word((<limb>1 << bits) - 1), up = splat_word(0), down = splat_word(1)
-    cdef vword a, b
     cdef Py_ssize_t i
-    for i in range(modulus.digits):
-        a, b = (<const vword *>x)[i], (<const vword *>y)[i]
-        down = down + (a + (b ^ mask) + (m[i] + m[i]))
+    for i in range(n):
+        up, down = up + (x[i] + y[i]), down + (x[i] + (y[i] ^ mask) + (m[i] + m[i]))
         if total:
-            up = up + (a + b)
-            (<vword *>total)[i], up = up & mask, up >> bits
+            total[i] = up & mask
         if difference:
-            (<vword *>difference)[i], down = down & mask, down >> bits
+            difference[i] = down & mask
+        up, down = up >> bits, down >> bits
+
+
+cdef void add_and_subtract(limb *total, limb *difference, const limb *x, const limb *y,
+                           const BatchModulus *modulus) noexcept nogil:
+    fixed_sums(<vword *>total, <vword *>difference, <const vword *>x, <const vword *>y, modulus,
+               modulus.digits, modulus.digit_bits)

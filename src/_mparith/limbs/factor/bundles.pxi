@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t
 
 from _mparith.bits.reciprocal cimport odd_inverse
 from _mparith.kernels.batch_table cimport DIGITS_PER_STRIP, BatchKernels, BatchModulus
-from _mparith.kernels.factor_table cimport SHORT_BATCH, BatchProduct
+from _mparith.kernels.factor_table cimport FUSED_DIGITS, SHORT_BATCH, BatchProduct
 
 
 cdef enum:
@@ -30,6 +30,10 @@ cdef struct Bundles:
     limb *adjustment  # the element that takes an inverse for the ring's unit to one for R
 
 cdef const BatchKernels *strip_kernels = <const BatchKernels *>lanewise_table("batch")
+
+
+cdef inline bint is_fused(const Bundles *ring) noexcept nogil:
+    return ring.lanes > 1 and ring.spread.digits <= FUSED_DIGITS
 
 
 cdef inline void times(Bundles *ring, limb *z, const limb *x, const limb *y) noexcept nogil:

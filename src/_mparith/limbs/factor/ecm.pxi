@@ -25,7 +25,7 @@ cdef struct Curves:
     int count  # of lanes that matter
     Py_ssize_t phase  # see `advance`
     limb *start  # a point with z = 1
-    limb *a24  # (a + 2) / 4
+    limb *a24  # (a + 2) / 4, just after it
     limb *spare  # four bundles
     limb *points  # four, to work on
     limb *work  # for `gather_gaps`
@@ -139,10 +139,15 @@ cdef Status multiply_start(Curves *curves, const limb *k) noexcept nogil:
     cdef Py_ssize_t size = ring.size, offset
     cdef limb *doubled
     cdef limb *crossed
-    cdef int64_t i
+    cdef int64_t i, bits = bit_length(k, trimmed(k, EXPONENT_LIMBS)) - 1
     copy(curves.points, curves.start, 2 * size)
     double_point(curves, curves.points + 2 * size, curves.start)
-    for i in range(bit_length(k, trimmed(k, EXPONENT_LIMBS)) - 2, -1, -1):
+    if is_fused(ring):
+        factor_kernels.climb_ladder(curves.points, curves.start, k, bits, &ring.spread)
+        if settle(&ring.ring, 10 * bits):
+            return FAILED
+        bits = 0
+    for i in range(bits - 1, -1, -1):
         offset = 2 * size * (k[i >> 6] >> (i & 63) & 1)
         doubled, crossed = curves.points + offset, curves.points + 2 * size - offset
         mix(ring, curves.spare, doubled)

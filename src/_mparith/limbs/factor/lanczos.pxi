@@ -1,8 +1,8 @@
 """Sets of columns that sum to zero over GF(2), for a large sparse matrix M: block Lanczos.
 
 A *block* is 64 vectors, a bit of each word for each. With A = M'M and a random block Y, the blocks
-V(0) = AY, V(1), ... are made orthogonal under A, each from the last three. Projecting on them solves
-AX = AY. Some sums of the vectors of X - Y and of the last V are then in the null space of M.
+V(0) = AY, V(1), ... are made orthogonal under A, each from the last three. Projecting on them
+solves AX = AY. Some sums of the vectors of X - Y and of the last V are then in the null space of M.
 
 P. Montgomery, "A Block Lanczos Algorithm for Finding Dependencies over GF(2)", Eurocrypt 1995.
 """
@@ -117,7 +117,7 @@ cdef Status apply_symmetric(Context *context, limb *z, const SparseColumns *matr
 
 
 cdef void choose_vectors(LanczosStep *step, limb chosen_before, Square *spare) noexcept nogil:
-    # Gauss and Jordan's inversion, skipping the columns that fail. Those skipped last time go first.
+    # Gauss and Jordan's inversion, skipping columns that fail. Those skipped last time go first.
     cdef limb *left = spare.rows
     cdef limb *right = step.inverse.rows
     cdef limb *side

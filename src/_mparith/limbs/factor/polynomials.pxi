@@ -1,8 +1,8 @@
 """Polynomials g(x) = A x**2 + B x + C with discriminant D, so that (2Ax + B)**2 - D = 4A g(x).
 
 A is a product of primes q of the base. B is a square root of D modulo A: a sum of terms, each zero
-modulo all but one q. Every choice of their signs gives a polynomial of the same *family*, and in the
-order of a Gray code, each follows from the last by one sum for each root.
+modulo all but one q. Every choice of their signs gives a polynomial of the same *family*, and in
+the order of a Gray code, each follows from the last by one sum for each root.
 
 S. Contini, "Factoring Integers with the Self-Initializing Quadratic Sieve", thesis, Georgia, 1997.
 """

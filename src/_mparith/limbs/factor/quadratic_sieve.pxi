@@ -1,6 +1,6 @@
-"""Pomerance's quadratic sieve. Values y**2 - D are squares modulo m, and small, so some are products
-of small primes. A set of those whose product is a square gives x**2 = z**2, and then gcd(x - z, m)
-is a proper divisor at least half of the time.
+"""Pomerance's quadratic sieve. Values y**2 - D are squares modulo m, and small, so some are
+products of small primes. A set of those whose product is a square gives x**2 = z**2, and then gcd(x
+- z, m) is a proper divisor at least half of the time.
 
 C. Pomerance, "The Quadratic Sieve Factoring Algorithm", Eurocrypt 1984.
 """

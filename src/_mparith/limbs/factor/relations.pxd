@@ -5,8 +5,8 @@ A *relation* says that root**2 is congruent to a product of primes of the base, 
 of which may be 1; the root, in two words for each limb of the modulus; and the primes, with 0 for
 -1. Checkpoints hold records, so this is a stored format.
 
-Large factors are the vertices of a graph, and relations are its edges. Around a *cycle*, each occurs
-twice. So a cycle is as good as a relation with none, which is itself a loop at 1.
+Large factors are the vertices of a graph, and relations are its edges. Around a *cycle*, each
+occurs twice. So a cycle is as good as a relation with none, which is itself a loop at 1.
 """
 from libc.stdint cimport uint32_t
 

@@ -1,7 +1,7 @@
 """From cycles of relations to a congruence of squares, and so to a divisor.
 
-A tree is grown from the vertex 1, and each edge that it leaves out closes a cycle: that edge, and the
-paths from both its ends to 1. What the paths share occurs twice, which does no harm.
+A tree is grown from the vertex 1, and each edge that it leaves out closes a cycle: that edge, and
+the paths from both its ends to 1. What the paths share occurs twice, which does no harm.
 """
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy, memmove, memset

@@ -96,8 +96,9 @@ cdef Status plan_stages(Context *context, Stages *stages, limb B1, limb B2) noex
 
 cdef Status gather_gaps(Bundles *ring, const Stages *stages, limb *work, Py_ssize_t i,
                         const limb *giant, const limb *babies, Py_ssize_t spacing) noexcept nogil:
-    # Multiply the wanted gaps of giant i into the two bundles at `work`, spoiling a third. They take
-    # turns, so that neither waits for its last step. The X of the babies are `spacing` limbs apart.
+    # Multiply the wanted gaps of giant i into the two bundles at `work`, spoiling a third. They
+    # take turns, so that neither waits for its last step. The X of the babies are `spacing` limbs
+    # apart, which in lanes is a point.
     cdef limb *product = work
     cdef limb *other = work + ring.size
     cdef limb *gap = work + 2 * ring.size
@@ -105,6 +106,10 @@ cdef Status gather_gaps(Bundles *ring, const Stages *stages, limb *work, Py_ssiz
     cdef Py_ssize_t k
     for k in range(stages.row):
         wanted = stages.wanted[(i - 1) * stages.row + k]
+        if is_fused(ring):
+            factor_kernels.multiply_gaps(work, giant, babies + 64 * k * spacing, wanted,
+                                         &ring.spread)
+            wanted = 0
         while wanted:
             minus(ring, gap, giant, babies + (64 * k + trailing_zeros(wanted)) * spacing)
             times(ring, product, product, gap)

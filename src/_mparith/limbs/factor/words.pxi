@@ -1,5 +1,5 @@
-"""Factoring one word: division by a table of primes; then for a short one Hart's variant of Fermat's
-method, and for the rest curves whose plans are ready made.
+"""Factoring one word: division by a table of primes; then for a short one Hart's variant of
+Fermat's method, and for the rest curves whose plans are ready made.
 
 W. Hart, "A One Line Factoring Algorithm", J. Austral. Math. Soc. 92, 2012.
 """
@@ -106,8 +106,9 @@ cdef inline Py_ssize_t divide_out(limb *x, Py_ssize_t i) noexcept nogil:
     return exponent
 
 
-cdef limb without_tabled(WordFactors *factors, limb x, Py_ssize_t i, Py_ssize_t stop) noexcept nogil:
-    # Tries the odd primes from index i up to `stop`, or to the root of what is left if that is short.
+cdef limb without_tabled(WordFactors *factors, limb x, Py_ssize_t i,
+                         Py_ssize_t stop) noexcept nogil:
+    # Tries the odd primes from index i up to `stop`; or once what is left is short, to its root.
     while True:
         i = factor_kernels.first_divisor(
             x, word_inverses, word_limits, i,

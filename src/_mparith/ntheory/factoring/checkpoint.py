@@ -100,7 +100,7 @@ class Checkpoint:
                 number = Integer.from_bytes(body[BODY.size : BODY.size + digits], "little")
                 return kind, number, count, body[BODY.size + digits :]
         raise ValueError(
-            f"the checkpoint {self.name!r} is damaged; cut it to {start} bytes to keep what is sound"
+            f"the checkpoint {self.name!r} is damaged; cut it to {start} bytes to go on"
         )
 
     def _append(self, data: bytes) -> None:

@@ -91,7 +91,7 @@ class Job:
 
 
 def _separate_by_p_minus_1(number: Integer, bound: int) -> Integer | None:
-    """A proper divisor, if any. If the bound catches every prime, bisect for one that catches some."""
+    """A proper divisor, if any. If the bound catches every prime, bisect for one that does not."""
     low, high = LEAST_BOUND, bound
     while bound > low:
         divisor = _p_minus_1(number, bound, 16 * bound)
@@ -176,9 +176,10 @@ class Search:
             yield self._walk(number)
             self.rho_is_due = False
         stop = MOST_CURVES if job.effort is None else tuning.curves_for_digits(job.effort)
-        if tuning.SIEVE_FROM <= bits <= _SIEVED_BITS:
-            seconds = tuning.sieve_seconds(bits)
-            if stop >= tuning.curves_in(seconds, bits):
+        seconds = tuning.sieve_seconds(bits)
+        if bits <= _SIEVED_BITS and stop >= tuning.curves_in(seconds, bits):
+            stop = MOST_CURVES  # The effort would pay for the sieve, which cannot fail.
+            if bits >= tuning.SIEVE_FROM:
                 worthwhile = tuning.curves_in(tuning.CURVE_SHARE * seconds, bits)
                 yield from self._try_curves(number, -(-worthwhile // 8) * 8)
                 yield from sieve_attempts(job, number)

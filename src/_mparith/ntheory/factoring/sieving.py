@@ -42,7 +42,7 @@ class Sieving:
         self.wanted = self.settings.primes + SURPLUS
 
     def _families_in(self, seconds: float) -> int:
-        each = self.sieve.family_size * tuning.polynomial_seconds(self.settings)
+        each: float = self.sieve.family_size * tuning.polynomial_seconds(self.settings)
         return math.ceil(seconds / each)
 
     def _gather_here(self) -> Generator[None, None, None]:

@@ -6,7 +6,7 @@ the same everywhere so that a number always takes the same steps.
 
 import bisect
 import math
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 SIEVE_FROM = 92  # bits; curves alone are quicker below this
@@ -30,7 +30,8 @@ class SieveSettings(NamedTuple):
     lanczos: int
 
 
-# Bits; the settings up to `q`; seconds. Sizes between the rows are interpolated.
+# Bits, primes, tiny, length, large, double_large, slack, q and seconds.
+# Sizes between the rows are interpolated. Those above 266 bits are extrapolated, not measured.
 SIEVE_TABLE = [
     (64, 64, 6, 2048, 10, 1, 8, 600, 0.0001),
     (83, 96, 8, 2048, 15, 1, 10, 700, 0.0002),
@@ -39,25 +40,25 @@ SIEVE_TABLE = [
     (133, 576, 24, 12288, 40, 1, 21, 1500, 0.004),
     (166, 1500, 48, 16384, 60, 1, 27, 2000, 0.035),
     (200, 5000, 48, 24576, 80, 1, 27, 2000, 0.42),
-    (233, 12000, 40, 131072, 100, 1, 18, 2000, 5),
-    (266, 30000, 48, 262144, 100, 1.8, 18, 3000, 50),
-    (299, 60000, 48, 393216, 120, 1.85, 18, 3000, 500),
-    (332, 110000, 48, 524288, 150, 1.9, 18, 4000, 5000),
-    (368, 200000, 48, 786432, 200, 1.9, 18, 4000, 70000),
+    (220, 9600, 56, 32768, 200, 1, 28, 2000, 1.6),
+    (221, 8500, 80, 32768, 50, 1.75, 19, 2000, 1.7),
+    (233, 12000, 80, 49152, 60, 1.8, 19, 2000, 3.6),
+    (266, 34000, 96, 98304, 100, 1.8, 20, 3000, 36),
+    (299, 70000, 96, 196608, 120, 1.85, 20, 3000, 400),
+    (332, 130000, 96, 327680, 150, 1.9, 20, 4000, 4500),
+    (368, 240000, 96, 524288, 200, 1.9, 20, 4000, 65000),
 ]
 
 
-@cache
+@lru_cache(512)
 def _row(bits: int) -> list[float]:
     after = bisect.bisect(SIEVE_TABLE, bits, 1, len(SIEVE_TABLE) - 1, key=lambda row: row[0])
     (low, *first), (high, *second) = SIEVE_TABLE[after - 1 : after + 1]
     part = min(max((bits - low) / (high - low), 0), 1)
-    row = [a * math.pow(b / a, part) for a, b in zip(first, second, strict=True)]
-    row[4] = row[4] if first[4] > 1 else 1  # Two large primes are all or nothing.
-    return row
+    return [a * math.pow(b / a, part) for a, b in zip(first, second, strict=True)]
 
 
-@cache
+@lru_cache(512)
 def sieve_settings(bits: int) -> SieveSettings:
     primes, tiny, length, large, double_large, slack, q, _ = _row(bits)
     blocks = math.ceil(round(length) / BLOCK)
