@@ -48,7 +48,7 @@ def test_numbers_that_trouble_sieves(primes, method):
     assert factor(math.prod(primes), method=method) == collections.Counter(primes)
 
 
-@pytest.mark.parametrize("bits", [65, 66, 71, 91, 92, 93, 104, 127, 128, 129, 141])
+@pytest.mark.parametrize("bits", [65, 66, 71, 81, 82, 93, 104, 127, 128, 129, 141])
 def test_two_primes(bits):
     for seed in range(2):
         p, q = two_primes(bits, seed)

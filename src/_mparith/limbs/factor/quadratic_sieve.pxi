@@ -10,12 +10,23 @@ from libc.stdint cimport int64_t, uint32_t
 from _mparith.bits.contract cimport is_positive, require
 
 
+cdef extern from * nogil:
+    """
+    #define draw_ticket(counter) __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED)
+    """
+    limb draw_ticket(limb *counter)
+
 cdef enum:
-    WORK_PER_TURN = 8_000_000  # of one thread, between looks at what has been found
+    WORK_PER_TURN = 40_000_000  # of one thread, between looks at what has been found
+    MOST_SHARES = 8  # of that in a turn, which one processor may have to do alone
 
 cdef struct Turn:
+    # Threads draw on the same counts, so that they end together however fast each runs.
     Siever *sievers
-    int64_t polynomials
+    limb begun
+    limb polynomials
+    limb next_family
+    limb stop
 
 
 cdef Status open_quadratic_sieve(Context *context, Context *keeper, QuadraticSieve *sieve,
@@ -40,13 +51,18 @@ cdef Status open_quadratic_sieve(Context *context, Context *keeper, QuadraticSie
 
 
 cdef void take_turn(void *job, Py_ssize_t index, int worker) noexcept nogil:
-    cdef const Turn *turn = <Turn *>job
+    cdef Turn *turn = <Turn *>job
     cdef Siever *siever = turn.sievers + index
-    cdef int64_t stop = min(siever.done + turn.polynomials, siever.sieve.family_size)
     cdef Errand errand
     begin_errand(&errand)
     siever.words = 0
-    while siever.done < stop and siever.words < RECORD_ROOM // 2 and not siever.status:
+    while (siever.words < RECORD_ROOM // 2 and not siever.status
+           and draw_ticket(&turn.begun) < turn.polynomials):
+        if siever.done == siever.sieve.family_size:
+            siever.family = draw_ticket(&turn.next_family)
+            if siever.family >= turn.stop:
+                break
+            siever.done = 0
         siever.status = sieve_polynomial(&errand.context, siever)
     close_context(&errand.context)
 
@@ -66,10 +82,10 @@ cdef Status gather_relations(Context *context, QuadraticSieve *sieve, limb *inde
                              Py_ssize_t cycles) noexcept nogil:
     require(not sieve.divisor and index[0] < stop)
     cdef Mark mark = context.scratch
-    cdef int64_t work = sieve.base.length + 10 * sieve.base.count
+    cdef int64_t count = sieve.base.count, work = sieve.base.length + 10 * count
     # A short job has short turns, so as not to overshoot.
-    cdef int64_t polynomials = max(min(WORK_PER_TURN // work, sieve.base.count // 32), 1)
-    cdef int k, busy, workers = workers_for(context, work * sieve.base.count // 8)
+    cdef int64_t polynomials = min(WORK_PER_TURN // work + 1, count // 32 + count * count // 2**17)
+    cdef int k, workers = workers_for(context, work * count // 8)
     workers = min(<limb>workers, stop - index[0])
     cdef Siever *sievers = <Siever *>take(context, workers * sizeof(Siever) // 8 + 1)
     if not workers or not sievers:
@@ -78,21 +94,17 @@ cdef Status gather_relations(Context *context, QuadraticSieve *sieve, limb *inde
         if open_siever(context, sievers + k, sieve, RECORD_ROOM):
             return FAILED
         sievers[k].done = sieve.family_size
-    cdef Turn turn = Turn(sievers, polynomials)
-    while sieve.relations.cycles < cycles:
-        busy = 0
-        for k in range(workers):
-            if sievers[k].done == sieve.family_size and index[0] < stop:
-                sievers[k].family, sievers[k].done = index[0], 0
-                index[0] += 1
-            busy += sievers[k].done < sieve.family_size
-        if not busy:
-            break
+    cdef Turn turn = Turn(sievers, 0, polynomials * min(workers, MOST_SHARES), index[0], stop)
+    cdef bint busy = True
+    while busy and sieve.relations.cycles < cycles:
         if run_tasks(context, take_turn, &turn, workers, work * polynomials, workers):
             return FAILED
+        turn.begun, busy = 0, turn.next_family < stop
         for k in range(workers):
+            busy |= sievers[k].done < sieve.family_size
             if hand_in(context, sieve, sievers + k):
                 return FAILED
+    index[0] = min(turn.next_family, stop)
     release(context, mark)
     return OK
 

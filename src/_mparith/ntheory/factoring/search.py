@@ -212,6 +212,6 @@ class Search:
         if self.job.method == "auto" and self.p_minus_1_at <= min(curves, LAST_P_MINUS_1):
             # This bound gives it about a tenth of the time.
             curves = min(curves, LAST_P_MINUS_1)
-            bound = curves * tuning.first_bound(curves, number.bit_length()) // 12
+            bound = curves * tuning.first_bound(curves, number.bit_length()) // 100
             yield _separate_by_p_minus_1(number, bound)
             self.p_minus_1_at = 2 * curves

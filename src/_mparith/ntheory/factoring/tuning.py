@@ -9,8 +9,8 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-SIEVE_FROM = 92  # bits; curves alone are quicker below this
-CURVE_SHARE = 0.07  # of the sieve's time, after which a curve's chance is not worth its cost
+SIEVE_FROM = 82  # bits; curves alone are quicker below this
+CURVE_SHARE = 0.05  # of the sieve's time, after which a curve's chance is not worth its cost
 LANCZOS_FROM = 500  # cycles
 GREATEST_BOUND = 10_000_000  # its plan takes about 15 MB
 BLOCK = 2**15
@@ -38,8 +38,8 @@ SIEVE_TABLE = [
     (100, 160, 10, 4096, 30, 1, 14, 1200, 0.00044),
     (116, 320, 14, 6144, 35, 1, 17, 1200, 0.00125),
     (133, 576, 24, 12288, 40, 1, 21, 1500, 0.004),
-    (166, 1500, 48, 16384, 60, 1, 27, 2000, 0.035),
-    (200, 5000, 48, 24576, 80, 1, 27, 2000, 0.42),
+    (166, 1450, 48, 16384, 60, 1, 27, 2000, 0.035),
+    (200, 4600, 48, 24576, 100, 1, 27, 2000, 0.38),
     (220, 9600, 56, 32768, 200, 1, 28, 2000, 1.6),
     (221, 8500, 80, 32768, 50, 1.75, 19, 2000, 1.7),
     (233, 12000, 80, 49152, 60, 1.8, 19, 2000, 3.6),
@@ -71,7 +71,7 @@ def sieve_seconds(bits: int) -> float:
 
 
 def polynomial_seconds(settings: SieveSettings) -> float:
-    return 4e-10 * (settings.block * settings.blocks + 10 * settings.primes)
+    return 1.2e-10 * (settings.block * settings.blocks + 10 * settings.primes)
 
 
 def first_bound(curves: int, bits: int) -> int:
@@ -103,7 +103,7 @@ def curves_in(seconds: float, bits: int) -> int:
 
 def curves_at_once(curves: int) -> int:
     """A step shares one plan, and has work for more threads as it gets longer."""
-    return 8 if curves < 16 else 16 if curves < 256 else 32 if curves < 1024 else 64
+    return 8 if curves < 16 else 16 if curves < 32 else 32 if curves < 256 else 64
 
 
 def fermat_steps(bits: int) -> int:
