@@ -17,7 +17,7 @@ SPACES = re.compile(r"\s+", re.ASCII)
 PLAIN_NUMBERS = re.compile(r"[+-]?\d+(?:\s+[+-]?\d+)*", re.ASCII)
 SIGN_OR_OPERATOR = re.compile(r"[\w)]\s+[+-][\w(]", re.ASCII)
 
-BUILTINS: dict[str, Any] = {each.__name__: each for each in (abs, divmod, max, min, range)}
+BUILTINS: dict[str, Any] = {each.__name__: each for each in (abs, divmod, range)}
 SETTINGS = ("config", "info", "set_defaults")
 
 

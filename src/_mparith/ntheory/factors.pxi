@@ -18,7 +18,7 @@ from _mparith.limbs cimport (
 
 cdef enum:
     ALWAYS_TRIED = 256  # primes below this
-    SHORT_LIST = 1 << 16
+    FEW_DIVISORS = 1 << 16
     BITS_PER_ITEM = 512  # what an Integer in a list takes, beyond its digits
 
 cdef str AUTO = "auto"
@@ -38,19 +38,6 @@ cdef int word_factors(splitters.WordFactors *factors, limb n) except -1:
     if carries or product != n:
         raise SystemError(f"the factors found for {n} do not multiply back to it")
     return 0
-
-
-cdef limb word_totient(limb n) except 0:
-    # Needs n != 0.
-    cdef splitters.WordFactors factors
-    cdef limb count = 1
-    cdef int i
-    word_factors(&factors, n)
-    for i in range(factors.count):
-        count *= factors.primes[i] - 1
-        for _ in range(factors.exponents[i] - 1):
-            count *= factors.primes[i]
-    return count
 
 
 cdef dict factors_of_word(View x):
@@ -353,7 +340,7 @@ def divisors(n: SupportsIndex, /) -> list[Integer]:
     for exponent in factors.values():
         count *= exponent + 1
     # They pair off, with n as each product. In a long list, the objects outweigh their digits.
-    check_limit(count * n.bit_length() // 2 + BITS_PER_ITEM * max(count - SHORT_LIST, 0))
+    check_limit(count * n.bit_length() // 2 + BITS_PER_ITEM * max(count - FEW_DIVISORS, 0))
     result = [as_number(1)]
     for p, exponent in factors.items():
         result = times_powers(result, p, exponent)

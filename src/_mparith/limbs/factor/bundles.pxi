@@ -32,11 +32,11 @@ cdef struct Bundles:
 cdef const BatchKernels *strip_kernels = <const BatchKernels *>lanewise_table("batch")
 
 
-cdef inline bint is_fused(const Bundles *ring) noexcept nogil:
+cdef inline bint has_few_digits(const Bundles *ring) noexcept nogil:
     return ring.lanes > 1 and ring.spread.digits <= FUSED_DIGITS
 
 
-cdef inline void times(Bundles *ring, limb *z, const limb *x, const limb *y) noexcept nogil:
+cdef inline void mul_all(Bundles *ring, limb *z, const limb *x, const limb *y) noexcept nogil:
     if ring.lanes > 1:
         ring.multiply(z, x, y, &ring.spread, ring.scratch)
     else:
@@ -165,7 +165,7 @@ cdef Status bundle_of_words(Bundles *ring, limb *z, const limb *words) noexcept 
     for lane in range(ring.lanes):
         word = words[lane] % m if ring.ring.n == 1 and words[lane] >= m else words[lane]
         write_lane(ring, z, lane, &word, 1)
-    times(ring, z, z, ring.unit_squared)
+    mul_all(ring, z, z, ring.unit_squared)
     return OK
 
 

@@ -23,7 +23,7 @@ cdef struct Curves:
     const Stages *stages
     limb first  # the number of the curve in lane 0
     int count  # of lanes that matter
-    Py_ssize_t phase  # see `advance`
+    Py_ssize_t phase  # see `next_phase`
     limb *start  # a point with z = 1
     limb *a24  # (a + 2) / 4, just after it
     limb *spare  # four bundles
@@ -44,24 +44,24 @@ cdef inline void double_mixed(Curves *curves, limb *z, limb *p) noexcept nogil:
     cdef Bundles *ring = &curves.ring
     cdef limb *high = p
     cdef limb *low = p + ring.size
-    times(ring, high, high, high)
-    times(ring, low, low, low)
-    times(ring, z, high, low)
+    mul_all(ring, high, high, high)
+    mul_all(ring, low, low, low)
+    mul_all(ring, z, high, low)
     minus(ring, high, high, low)
-    times(ring, z + ring.size, high, curves.a24)
+    mul_all(ring, z + ring.size, high, curves.a24)
     plus(ring, low, low, z + ring.size)
-    times(ring, z + ring.size, high, low)
+    mul_all(ring, z + ring.size, high, low)
 
 
 cdef inline void add_mixed(Bundles *ring, limb *z, const limb *p, limb *q) noexcept nogil:
     # The sum, once its x is multiplied by the difference's z, and its z by the difference's x.
     # Spoils q.
     cdef Py_ssize_t size = ring.size
-    times(ring, q, q, p + size)
-    times(ring, q + size, q + size, p)
+    mul_all(ring, q, q, p + size)
+    mul_all(ring, q + size, q + size, p)
     mix(ring, z, q)
-    times(ring, z, z, z)
-    times(ring, z + size, z + size, z + size)
+    mul_all(ring, z, z, z)
+    mul_all(ring, z + size, z + size, z + size)
 
 
 cdef void double_point(Curves *curves, limb *z, const limb *p) noexcept nogil:
@@ -78,8 +78,8 @@ cdef Status extend(Curves *curves) noexcept nogil:
     mix(ring, curves.spare, terms)
     mix(ring, curves.spare + 2 * size, terms + 6 * size)
     add_mixed(ring, total, curves.spare, curves.spare + 2 * size)
-    times(ring, total, total, terms + 3 * size)
-    times(ring, total + size, total + size, terms + 2 * size)
+    mul_all(ring, total, total, terms + 3 * size)
+    mul_all(ring, total + size, total + size, terms + 2 * size)
     copy(terms + 2 * size, terms, 2 * size)
     copy(terms, total, 2 * size)
     return settle(&ring.ring, 6)
@@ -94,14 +94,14 @@ cdef Status make_affine(Curves *curves, limb *points, Py_ssize_t count) noexcept
     copy(running, ring.one, size)
     for i in range(count):
         point = points + 2 * size * i
-        times(ring, curves.prefixes + size * i, point, running)
-        times(ring, running, running, point + size)
+        mul_all(ring, curves.prefixes + size * i, point, running)
+        mul_all(ring, running, running, point + size)
     if settle(&ring.ring, 4 * count) or invert_bundle(ring, running):
         return FAILED
     for i in range(count - 1, -1, -1):
         point = points + 2 * size * i
-        times(ring, point, curves.prefixes + size * i, running)
-        times(ring, running, running, point + size)
+        mul_all(ring, point, curves.prefixes + size * i, running)
+        mul_all(ring, running, running, point + size)
         copy(point + size, ring.one, size)
     return ring.ring.status
 
@@ -124,12 +124,12 @@ cdef Status choose_curves(Curves *curves) noexcept nogil:
         if bundle_of_words(ring, small + i * size, words[i]):
             return FAILED
     for i in range(3):
-        times(ring, curves.start + i * size, small + i * size, small + i * size)
-        times(ring, curves.start + i * size, small + i * size, curves.start + i * size)
-    times(ring, curves.a24, curves.a24, small + 3 * size)
+        mul_all(ring, curves.start + i * size, small + i * size, small + i * size)
+        mul_all(ring, curves.start + i * size, small + i * size, curves.start + i * size)
+    mul_all(ring, curves.a24, curves.a24, small + 3 * size)
     clear(small, size)
     minus(ring, curves.a24, small, curves.a24)
-    times(ring, curves.a24 + size, curves.start, small + 4 * size)
+    mul_all(ring, curves.a24 + size, curves.start, small + 4 * size)
     return make_affine(curves, curves.start, 2)
 
 
@@ -142,7 +142,7 @@ cdef Status multiply_start(Curves *curves, const limb *k) noexcept nogil:
     cdef int64_t i, bits = bit_length(k, trimmed(k, EXPONENT_LIMBS)) - 1
     copy(curves.points, curves.start, 2 * size)
     double_point(curves, curves.points + 2 * size, curves.start)
-    if is_fused(ring):
+    if has_few_digits(ring):
         factor_kernels.climb_ladder(curves.points, curves.start, k, bits, &ring.spread)
         if settle(&ring.ring, 10 * bits):
             return FAILED
@@ -154,7 +154,7 @@ cdef Status multiply_start(Curves *curves, const limb *k) noexcept nogil:
         mix(ring, curves.spare + 2 * size, crossed)
         add_mixed(ring, crossed, curves.spare, curves.spare + 2 * size)
         double_mixed(curves, doubled, curves.spare)
-        times(ring, crossed + size, crossed + size, curves.start)
+        mul_all(ring, crossed + size, crossed + size, curves.start)
         if settle(&ring.ring, 10):
             return FAILED
     copy(curves.start, curves.points, 2 * size)
@@ -201,7 +201,7 @@ cdef Status take_giant_steps(Curves *curves, Py_ssize_t done) noexcept nogil:
         if gather_gaps(ring, curves.stages, curves.work, done + i + 1, curves.giants + i * point,
                        curves.babies, point):
             return FAILED
-    times(ring, curves.work + point, curves.work, curves.work + ring.size)
+    mul_all(ring, curves.work + point, curves.work, curves.work + ring.size)
     return invert_bundle(ring, curves.work + point)
 
 
@@ -221,7 +221,7 @@ cdef bint is_decided(const Curves *curves) noexcept nogil:
     return curves.phase > 0
 
 
-cdef Status advance(Curves *curves) noexcept nogil:
+cdef Status next_phase(Curves *curves) noexcept nogil:
     # One phase, which is some tens of thousands of products at most.
     cdef const Stages *stages = curves.stages
     cdef Py_ssize_t phase = curves.phase
@@ -237,11 +237,11 @@ cdef Status advance(Curves *curves) noexcept nogil:
     return take_giant_steps(curves, (phase - stages.exponents - 2) * giants_at_once(stages))
 
 
-cdef void advance_as_task(void *crew, Py_ssize_t index, int worker) noexcept nogil:
+cdef void phase_as_task(void *crew, Py_ssize_t index, int worker) noexcept nogil:
     cdef Curves *curves = <Curves *>crew + index
     cdef Errand errand
     curves.ring.ring.context = begin_errand(&errand)
-    curves.ring.ring.status = advance(curves)
+    curves.ring.ring.status = next_phase(curves)
     close_context(&errand.context)
 
 
@@ -266,8 +266,8 @@ cdef Status run_phases(Context *context, Curves *crew, int members, int64_t work
     cdef int k
     crew.ring.ring.context = context
     for _ in range(count_phases(crew.stages)):
-        if (advance(crew) if members == 1
-                else run_tasks(context, advance_as_task, crew, members, work, members)):
+        if (next_phase(crew) if members == 1
+                else run_tasks(context, phase_as_task, crew, members, work, members)):
             return FAILED
         for k in range(members):
             if crew[k].ring.ring.status:

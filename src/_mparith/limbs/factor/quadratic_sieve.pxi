@@ -50,7 +50,7 @@ cdef Status open_quadratic_sieve(Context *context, Context *keeper, QuadraticSie
                           settings.primes * (20 if settings.double_large > 1 else 8))
 
 
-cdef void take_turn(void *job, Py_ssize_t index, int worker) noexcept nogil:
+cdef void sieve_turn(void *job, Py_ssize_t index, int worker) noexcept nogil:
     cdef Turn *turn = <Turn *>job
     cdef Siever *siever = turn.sievers + index
     cdef Errand errand
@@ -97,7 +97,7 @@ cdef Status gather_relations(Context *context, QuadraticSieve *sieve, limb *inde
     cdef Turn turn = Turn(sievers, 0, polynomials * min(workers, MOST_SHARES), index[0], stop)
     cdef bint busy = True
     while busy and sieve.relations.cycles < cycles:
-        if run_tasks(context, take_turn, &turn, workers, work * polynomials, workers):
+        if run_tasks(context, sieve_turn, &turn, workers, work * polynomials, workers):
             return FAILED
         turn.begun, busy = 0, turn.next_family < stop
         for k in range(workers):

@@ -66,7 +66,7 @@ cdef bint link_record(Relations *relations, const uint32_t *record) noexcept nog
     return True
 
 
-cdef Status make_tables(Context *context, Context *keeper, Relations *relations,
+cdef Status grow_tables(Context *context, Context *keeper, Relations *relations,
                         Py_ssize_t room) noexcept nogil:
     cdef const uint32_t **records = relations.records
     cdef Py_ssize_t i, count = relations.count
@@ -90,14 +90,14 @@ cdef Status open_relations(Context *context, Context *keeper, Relations *relatio
                            Py_ssize_t expected) noexcept nogil:
     memset(relations, 0, sizeof(Relations))
     relations.root_words = 2 * n
-    return make_tables(context, keeper, relations, expected)
+    return grow_tables(context, keeper, relations, expected)
 
 
 cdef Status add_relation(Context *context, Context *keeper, Relations *relations,
                          const uint32_t *record) noexcept nogil:
     cdef Py_ssize_t words = record_words(relations, record)
     if ((relations.count == relations.room or 2 * relations.vertex_count > 3 * relations.room)
-            and make_tables(context, keeper, relations, 2 * relations.room)):
+            and grow_tables(context, keeper, relations, 2 * relations.room)):
         return FAILED
     if relations.free_end - relations.free < words:
         relations.free = relations.free_end = take_words(keeper, RECORD_CHUNK)

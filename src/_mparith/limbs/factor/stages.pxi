@@ -106,13 +106,13 @@ cdef Status gather_gaps(Bundles *ring, const Stages *stages, limb *work, Py_ssiz
     cdef Py_ssize_t k
     for k in range(stages.row):
         wanted = stages.wanted[(i - 1) * stages.row + k]
-        if is_fused(ring):
+        if has_few_digits(ring):
             factor_kernels.multiply_gaps(work, giant, babies + 64 * k * spacing, wanted,
                                          &ring.spread)
             wanted = 0
         while wanted:
             minus(ring, gap, giant, babies + (64 * k + trailing_zeros(wanted)) * spacing)
-            times(ring, product, product, gap)
+            mul_all(ring, product, product, gap)
             product, other = other, product
             wanted &= wanted - 1
         if settle(&ring.ring, 32):

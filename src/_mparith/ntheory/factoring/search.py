@@ -196,11 +196,11 @@ class Search:
         if self.curves < stop:
             with closing(job.spread(_curves, _curve_steps(number, self.curves, stop))) as results:
                 for divisor, curves in results:
-                    yield from self._after_curves(number, divisor, curves)
-                    if job.checkpoint:
+                    if job.checkpoint and divisor == 1:
                         job.checkpoint.save_curves(number, curves)
                     if job.watcher:
                         job.watcher("curves", curves, None)
+                    yield from self._after_curves(number, divisor, curves)
 
     def _after_curves(self, number: Integer, divisor: Integer, curves: int) -> Attempts:
         self.curves = curves
