@@ -69,13 +69,10 @@ cdef limb hart(limb m) noexcept nogil:
 
 cdef Status split_word(Context *context, limb *divisor, limb m, int plan) noexcept nogil:
     # A proper divisor of an odd composite. Curves start with that plan, or the last that suits m.
-    cdef limb rest[2]
-    cdef limb pair[2]
     cdef limb index = 0, misses = 0
     cdef int last = 0
-    pair[0], pair[1] = m, 0
-    divisor[0] = short_square_root(rest, pair)
-    if rest[0]:
+    divisor[0] = <limb>(sqrt(m) + 0.5)
+    if divisor[0] * divisor[0] != m:
         divisor[0] = 1 if m >> HART_BITS else hart(m)
     while word_bits(m) > word_plan_bits[last]:
         last += 1

@@ -65,7 +65,7 @@ class Sieving:
     def _share_done(self) -> float:
         # Loops come at a steady rate, and end as a known part of the cycles. That is the guide at
         # first. The other cycles come ever faster.
-        loops, power = (0.3, 0.45) if self.settings.double_large > 1 else (0.5, 0.68)
+        loops, power = (0.4, 0.5) if self.settings.double_large > 1 else (0.57, 0.7)
         share = min(self.sieve.cycles / self.wanted, 1)
         early = min(self.sieve.loops / (loops * self.wanted), 1)
         return float((1 - share) * early + share * math.pow(share, power))
