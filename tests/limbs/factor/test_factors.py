@@ -92,6 +92,7 @@ def test_long_numbers_with_many_primes():
     assert_factors({prime_after(10**6): 1, prime_after(10**7): 1, 2**2203 - 1: 1})
 
 
+@pytest.mark.once
 def test_classical_factorisations():
     assert factor(2**67 - 1) == {193707721: 1, 761838257287: 1}
     assert factor(2**128 + 1) == {59649589127497217: 1, 5704689200685129054721: 1}
@@ -106,6 +107,7 @@ def smooth_prime(first, last, source):
     return p
 
 
+@pytest.mark.once
 def test_a_large_prime_is_found_if_its_predecessor_is_smooth():
     source = random.Random(2)
     assert_factors({smooth_prime(2000, 100_003, source): 1, prime_after(7**70): 1})
@@ -278,6 +280,7 @@ def test_progress_sees_a_consistent_state_at_each_step():
     assert {len(found) for found, _ in states} == {3, 4, 5, 6}
 
 
+@pytest.mark.once
 def test_progress_may_stop_the_work_and_cannot_spoil_it():
     steps = itertools.count()
     with pytest.raises(ZeroDivisionError):
@@ -287,6 +290,7 @@ def test_progress_may_stop_the_work_and_cannot_spoil_it():
     )
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("n", [HARD, HARD**40 + 2**4000], ids=["short", "long"])
 def test_a_signal_stops_the_work(n):
     before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
@@ -298,12 +302,14 @@ def test_a_signal_stops_the_work(n):
         signal.signal(signal.SIGVTALRM, before)
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("effort", [0, 1, 5, 12])
 def test_a_partial_factorisation_leaves_what_is_too_hard(effort):
     assert factor_partial(-45 * HARD**2, effort) == ({-1: 1, 3: 2, 5: 1}, HARD**2)
     assert factor_partial(45 * (2**127 - 1) ** 2, effort) == ({3: 2, 5: 1, 2**127 - 1: 2}, 1)
 
 
+@pytest.mark.once
 @given(st.lists(primes_of(40), max_size=5), st.integers(0, 8))
 def test_a_cofactor_is_one_or_composite_and_has_no_found_prime(primes, effort):
     n = math.prod(primes + primes[:1])
@@ -312,6 +318,7 @@ def test_a_cofactor_is_one_or_composite_and_has_no_found_prime(primes, effort):
     assert all(p in primes and cofactor % p for p in found)
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("digits", [2, 3, 4, 6, 8, 10, 12])
 def test_effort_is_the_length_of_the_primes_that_are_found(digits):
     source = random.Random(digits)
@@ -325,12 +332,14 @@ def test_a_huge_effort_is_no_limit():
     assert factor_partial(2**67 - 1, 10**30) == (factor(2**67 - 1), 1)
 
 
+@pytest.mark.once
 def test_totient_and_divisors_by_their_definitions():
     for n in range(1, 500):
         assert plain(totient(n)) == sum(math.gcd(k, n) == 1 for k in range(n))
         assert plain(divisors(n)) == divisors(-n) == [d for d in range(1, n + 1) if n % d == 0]
 
 
+@pytest.mark.once
 @given(st.dictionaries(primes_of(24), st.integers(1, 4), max_size=4))
 def test_totient_and_divisors_from_known_primes(factors):
     n = product(factors)
@@ -339,6 +348,7 @@ def test_totient_and_divisors_from_known_primes(factors):
     assert plain(divisors(n)) == sorted(map(math.prod, itertools.product(*powers)))
 
 
+@pytest.mark.once
 def test_too_many_divisors_are_refused():
     for n in (int(gmpy2.primorial(107)), math.factorial(1000), Integer(2) ** 10**6):
         with pytest.raises(SizeLimitError):
