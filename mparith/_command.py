@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import importlib
 import io
 import itertools
 import os
@@ -82,12 +83,11 @@ def _factors(n: Integer, options: argparse.Namespace) -> dict[Integer, int]:
         return {}
     if n.bit_length() <= QUICK_BITS and options.method == "auto" and not options.checkpoint:
         return mparith.factor(n)
-    from _mparith.ntheory import _watched_factor
-
+    watched_factor = importlib.import_module("_mparith.ntheory")._watched_factor
     sys.stdout.flush()
     with contextlib.closing(ProgressBar()) as bar:
         watcher = bar if sys.stderr.isatty() else None
-        return dict(_watched_factor(n, options.method, options.checkpoint, watcher))
+        return dict(watched_factor(n, options.method, options.checkpoint, watcher))
 
 
 def _factor(options: argparse.Namespace) -> int:
