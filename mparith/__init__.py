@@ -7,13 +7,19 @@ from _mparith.integer import _load_integer as _load_integer  # Pickles name it h
 # Everything else loads on first use, to keep importing quick.
 _SUBMODULES = ("bits", "compat", "random", "arrays", "frames", "linalg")
 _NUMBER_THEORY = """
-    Modulus comb crt divexact divisors factor factor_partial factorial fib gcd gcdext ilog invert
-    iroot is_power is_prime is_square isqrt isqrt_rem jacobi kronecker lcm log lucas
-    multiplicative_order next_prime perm powmod prev_prime primes primitive_root primorial prod
-    remainders remove sqrtmod sum sumprod totient
+    Modulus comb crt divexact divisor_sigma divisors factor factor_partial factorial fib gcd gcdext
+    ilog invert iroot is_power is_prime is_square isqrt isqrt_rem jacobi kronecker lcm log log2
+    log10 lucas mobius multiplicative_order next_prime perm powmod prev_prime primitive_root
+    primorial prod remainders remove sqrtmod sum sumprod totient
 """
-_HOMES = {"Rational": "rational", "_load_rational": "rational"}
-_HOMES |= dict.fromkeys(_NUMBER_THEORY.split(), "ntheory")
+_NAMES = {
+    "rational": "Rational _load_rational",
+    "ntheory": _NUMBER_THEORY,
+    "ntheory.equations": "discrete_log perfect_power roots_mod",
+    "ntheory.fractions": "continued_fraction convergents rational_reconstruct",
+    "ntheory.sieves": "nth_prime prime_array prime_count primes",
+}
+_HOMES = {name: home for home, names in _NAMES.items() for name in names.split()}
 
 __all__ = ["Integer", "SizeLimitError", "config", "info", "set_defaults"]
 __all__ += [name for name in _HOMES if not name.startswith("_")]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mparith import Integer, ilog, log
+from mparith import Integer, Rational, ilog, log, log2, log10
 from tests.support import EDGES, integers, outcome
 
 bases = st.integers(2, 40) | integers.map(lambda x: abs(x) + 2)
@@ -55,6 +55,20 @@ def test_log_at_the_edges_of_floats():
         assert outcome(log, x) == outcome(math.log, x)
         assert outcome(log, 10, x) == outcome(math.log, 10, x)
     assert log(10**400, base=math.e) == log(10**400)
+
+
+@given(integers)
+def test_log2_and_log10_agree_with_math(x):
+    for y in (x, x * 10**400, x % 1000 / 7):
+        assert outcome(log2, y) == outcome(math.log2, y)
+        assert outcome(log10, y) == outcome(math.log10, y)
+
+
+def test_log2_and_log10_of_other_numbers():
+    assert [log2(Rational(2) ** k) for k in (-5000, -3, 0, 5000)] == [-5000, -3, 0, 5000]
+    assert log10(Decimal("1e-99999999")) == -99999999 and log2(Decimal("0.125")) == -3
+    assert log10(Fraction(1, 10**400)) == pytest.approx(-400, rel=1e-15)
+    assert log2(1 + Rational(1, 10**30)) * 1e30 == pytest.approx(1 / math.log(2), rel=1e-15)
 
 
 def test_bad_arguments():

@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 
 import numpy as np
+from numpy.typing import NDArray
 from typing_extensions import assert_type
 
 import mparith
@@ -47,6 +48,15 @@ assert_type(Modulus(n).pow_many([2, 3], n), list[Integer])
 assert_type(factor(n + 1)[2], int)
 assert_type(factor(n).get(2, 0), int)
 assert_type(next(iter(factor(n))), Integer)
+assert_type(mparith.totient(n) + mparith.divisor_sigma(n, k=2), Integer)
+assert_type(mparith.mobius(n) + mparith.prime_count(n), int)
+assert_type(mparith.mobius(range(1, n)), NDArray[np.int8])
+assert_type(mparith.prime_array(0, mparith.nth_prime(9)), NDArray[np.uint64])
+assert_type(list(mparith.primes(n)), list[Integer])
+assert_type(mparith.discrete_log(4, 2, n, progress=lambda done, expected: None), Integer)
+assert_type(mparith.roots_mod(1, 3, n), list[Integer])
+assert_type(list(mparith.convergents(mparith.continued_fraction(math.pi))), list[Rational])
+assert_type(mparith.log2(mparith.rational_reconstruct(4096, n)), float)
 
 exponents: dict[Integer, int] = factor(n)
 assert 2 in factor(n + 1) and 0 < n <= 10**4 and is_prime(n) and fermat_test(n)

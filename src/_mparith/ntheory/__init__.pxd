@@ -1,3 +1,4 @@
 include "items.pxd"
 include "primes.pxd"
 include "factors.pxd"
+include "units.pxd"

@@ -1,6 +1,6 @@
 """Each function allocates by a quick upper bound, and refuses by a close lower one."""
 from cpython.long cimport PyLong_CheckExact
-from libc.math cimport M_LOG2E, exp2, log as ln, log1p, log2
+from libc.math cimport M_LOG2E, exp2, log as ln, log1p, log2 as lg
 
 cimport _mparith.limbs as natural
 from _mparith.bits.pair cimport add_pair, scale_pair
@@ -99,7 +99,7 @@ cdef int require_about(double bits) except -1:
 cdef double least_falling_bits(View n, limb k) noexcept:
     # The integral of log2 from n - k to n, which falls short by less than log2(n).
     cdef double n_bits = log2_of(n.limbs, n.size)
-    cdef double share = max(exp2(log2(k) - n_bits), 2.0 ** -60)
+    cdef double share = max(exp2(lg(k) - n_bits), 2.0 ** -60)
     cdef double rest = (1 - share) * log1p(-share) / share if share < 1 else 0
     return k * (n_bits - (1 + rest) * M_LOG2E)
 

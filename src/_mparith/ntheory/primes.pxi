@@ -1,30 +1,17 @@
-"""Testing for primes, finding the nearest one, and walking through a range of them."""
-cimport cython
-from cpython.bytearray cimport PyByteArray_AS_STRING
-from cpython.exc cimport PyErr_CheckSignals
+"""Testing for primes, and finding the nearest one."""
 from cpython.number cimport PyNumber_Index
-from libc.math cimport sqrt
-from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memchr
 
 cimport _mparith.limbs as natural
 from _mparith.bits.word cimport limb
 from _mparith.integer cimport (
-    Call, Operand, allocate, begin, end, finish, from_int, from_word, integer_kind, limbs_of, read,
-    read_index, require_bits, to_int, view_of,
+    Call, Operand, allocate, begin, end, finish, from_word, integer_kind, limbs_of, read,
+    read_index, require_bits, to_int,
 )
 from _mparith.limbs cimport (
-    LISTED, LISTED_COUNT, TINY, add_1, bit_length, copy_padded, is_listed_prime, primes_up_to,
-    seek_prime, sift, small_primes, sub_1, trial_depth,
+    LISTED, LISTED_COUNT, add_1, bit_length, copy_padded, is_listed_prime, primes_up_to, seek_prime,
+    small_primes, sub_1,
 )
-from _mparith.python.types cimport publish
 
-
-cdef enum:
-    # Windows count odd numbers, at a byte each.
-    CACHED_WINDOW = 1 << 15
-    WIDEST_WINDOW = 1 << 20
-    SIFTS_PER_PLACE = 16  # a window is sifted in full if the root is at most this times its width
 
 cdef object NO_ROUNDS = 0
 
@@ -149,105 +136,3 @@ def prev_prime(n: SupportsIndex, /) -> Integer:
     if is_below(operand.view, 3):
         raise ValueError("there is no prime below 2, so n must be at least 3")
     return neighbour(operand.view, False)
-
-
-@cython.final
-@cython.internal
-cdef class PrimeIterator:
-    # The window holds the odd numbers from `low` on, and alive[place:width] is still to come.
-    # Windows start narrow, so that the first prime comes soon. An exception changes nothing.
-    cdef object low, stop
-    cdef bytearray alive
-    cdef Py_ssize_t place, width
-    cdef limb proved_low  # `low`, if whatever is alive is prime; else 0
-    cdef bint two_is_next, running
-
-    def __iter__(self) -> PrimeIterator:
-        return self
-
-    def __next__(self) -> Integer:
-        # Another thread, or a signal handler, may get here while a test is under way.
-        cdef bint busy
-        with cython.critical_section(self):
-            busy, self.running = self.running, True
-        if busy:
-            raise ValueError("this iterator of primes is already running")
-        try:
-            prime = self.advance()
-        finally:
-            with cython.critical_section(self):
-                self.running = False
-        if prime is None:
-            raise StopIteration
-        return prime
-
-    cdef object advance(self):
-        cdef const char *alive
-        cdef const char *found
-        if self.two_is_next:
-            self.two_is_next = False
-            return from_word(integer_kind, 2, False)
-        while self.place < self.width or self.open_window():
-            alive = PyByteArray_AS_STRING(self.alive)
-            found = <const char *>memchr(alive + self.place, 1, self.width - self.place)
-            prime = self.prime_at(found - alive) if found else None
-            self.place = found - alive + 1 if found else self.width
-            if prime is not None:
-                return prime
-        return None
-
-    cdef object prime_at(self, Py_ssize_t place):
-        if self.proved_low:
-            return from_word(integer_kind, self.proved_low + 2 * place, False)
-        cdef Call call
-        cdef bint passed
-        PyErr_CheckSignals()
-        candidate = from_int(integer_kind, self.low + 2 * place)
-        cdef View x = view_of(candidate)
-        end(&call, natural.baillie_psw(begin(&call), &passed, x.limbs, x.size))
-        return candidate if passed else None
-
-    cdef bint open_window(self) except -1:
-        PyErr_CheckSignals()  # `list` would not, and each call below may be too short to
-        low = self.low + 2 * self.width
-        if low >= self.stop:
-            return False
-        cdef Operand operand
-        cdef Call call
-        _keep_alive = read(low, &operand)
-        cdef View x = operand.view
-        cdef int64_t bits = bit_length(x.limbs, x.size)
-        require_bits(bits)
-        cdef Py_ssize_t width = min(max(2 * self.width, 2 * bits, 256), WIDEST_WINDOW)
-        if x.size == 1:
-            # Leave the cache only to spread the cost of starting on many sifting primes.
-            width = min(width, CACHED_WINDOW + 8 * <Py_ssize_t>sqrt(x.limbs[0]))
-        width = min((self.stop - low + 1) // 2, width)
-        cdef limb root = <limb>sqrt(x.limbs[0] + 2.0 * width) + 2
-        cdef bint proved = x.size == 1 and root <= <limb>(SIFTS_PER_PLACE * width + 2 * TINY)
-        # About a twelfth of a sifted window is left to test.
-        cdef limb depth = root if proved else max(trial_depth(bits, width / 12.0), <limb>TINY)
-        alive = bytearray(width)
-        cdef uint8_t *flags = <uint8_t *>PyByteArray_AS_STRING(alive)
-        end(&call, sift(begin(&call), flags, width, x.limbs, x.size, depth))
-        self.low, self.alive, self.place, self.width = low, alive, 0, width
-        self.proved_low = x.limbs[0] if proved else 0
-        return True
-
-
-publish(PrimeIterator, "mparith.prime_iterator")
-
-
-def primes(start: SupportsIndex, stop: SupportsIndex) -> Iterator[Integer]:
-    """Return an iterator over the primes p with start <= p < stop, in rising order.
-
-    It works in a few megabytes, however long the range is and wherever it starts.
-
-    >>> [int(p - 10**30) for p in primes(10**30, 10**30 + 300)]
-    [57, 99, 211, 231, 271]
-    """
-    start, stop = PyNumber_Index(start), PyNumber_Index(stop)
-    cdef PrimeIterator iterator = PrimeIterator.__new__(PrimeIterator)
-    iterator.low, iterator.stop = max(start, 3) | 1, stop
-    iterator.two_is_next = start <= 2 < stop
-    return iterator

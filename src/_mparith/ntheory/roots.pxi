@@ -18,6 +18,9 @@ import numbers
 import sys
 
 
+cdef enum:
+    NATURAL = 0  # as the base of a logarithm
+
 cdef limb SQUARES_MOD_64 = 0x0202021202030213  # as a set of bits
 
 
@@ -210,7 +213,11 @@ def ilog(x: SupportsIndex, base: SupportsIndex, /) -> int:
     return nearest - exceeds
 
 
-cdef double log_of_view(View value) except? -1:
+cdef inline double float_log(double x, int base) noexcept:
+    return libm.log2(x) if base == 2 else libm.log10(x) if base == 10 else libm.log(x)
+
+
+cdef double log_of_view(View value, int base) except? -1:
     if value.size <= 0:
         raise ValueError("only a positive number has a logarithm")
     # Rounded as float(x) is, and split only beyond a float's range, so as to agree with math.log.
@@ -218,15 +225,15 @@ cdef double log_of_view(View value) except? -1:
     cdef int64_t leading = (bits_at(value.limbs, value.size, dropped)
                             | (low_zero_bits(value.limbs, value.size) < dropped))
     if not dropped:
-        return libm.log(leading)
+        return float_log(leading, base)
     cdef int bits
     cdef double fraction = libm.frexp(leading, &bits)
     if dropped + bits <= 1024:
-        return libm.log(libm.ldexp(fraction, dropped + bits))
-    return libm.log(fraction) + libm.M_LN2 * (dropped + bits)
+        return float_log(libm.ldexp(fraction, dropped + bits), base)
+    return float_log(fraction, base) + float_log(2, base) * (dropped + bits)
 
 
-cdef double log_of_ratio(object top, object bottom) except? -1:
+cdef double log_of_ratio(object top, object bottom, int base) except? -1:
     # The quotient may be beyond a float's range, or nearer to 1 than a float can tell.
     if top <= 0:
         raise ValueError("only a positive number has a logarithm")
@@ -234,27 +241,35 @@ cdef double log_of_ratio(object top, object bottom) except? -1:
         top, bottom = as_number(top), as_number(bottom)
         twos = top.bit_length() - bottom.bit_length()
         if abs(twos) > 1000:
-            return libm.log((top << max(-twos, 0)) / (bottom << max(twos, 0))) + libm.M_LN2 * twos
+            quotient = (top << max(-twos, 0)) / (bottom << max(twos, 0))
+            return float_log(quotient, base) + float_log(2, base) * twos
         quotient = top / bottom
-        return libm.log1p((top - bottom) / bottom) if 0.99 < quotient < 1.01 else libm.log(quotient)
+        if 0.99 < quotient < 1.01:
+            return libm.log1p((top - bottom) / bottom) / (libm.log(base) if base else 1)
+        return float_log(quotient, base)
 
 
-cdef double natural_log(object x) except? -1:
+cdef double log_of_decimal(object x, int base) except? -1:
+    decimal = sys.modules["decimal"]
+    context = decimal.Context(25, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[])
+    return context.divide(x.ln(context), context.ln(base)) if base else x.ln(context)
+
+
+cdef double log_of(object x, int base) except? -1:
+    # To base 2, 10 or NATURAL.
     cdef Operand operand
     if PyIndex_Check(x):
         _keep_alive = read_index(x, &operand)
-        return log_of_view(operand.view)
-    if isinstance(x, float):
-        return math.log(x)
-    if is_instance(x, "decimal", "Decimal") and x.is_finite() and x > 0:
-        decimal = sys.modules["decimal"]
-        return x.ln(decimal.Context(25, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[]))
-    if isinstance(x, numbers.Rational):
-        return log_of_ratio(x.numerator, x.denominator)
-    if is_instance(x, "numpy", "longdouble") and 0 < x < math.inf:
-        top, bottom = x.as_integer_ratio()
-        return log_of_ratio(top, bottom)
-    return math.log(x)
+        return log_of_view(operand.view, base)
+    if not isinstance(x, float):
+        if is_instance(x, "decimal", "Decimal") and x.is_finite() and x > 0:
+            return log_of_decimal(x, base)
+        if isinstance(x, numbers.Rational):
+            return log_of_ratio(x.numerator, x.denominator, base)
+        if is_instance(x, "numpy", "longdouble") and 0 < x < math.inf:
+            top, bottom = x.as_integer_ratio()
+            return log_of_ratio(top, bottom, base)
+    return math.log2(x) if base == 2 else math.log10(x) if base == 10 else math.log(x)
 
 
 def log(x: SupportsFloat, /, base: SupportsFloat | None = None) -> float:
@@ -265,10 +280,28 @@ def log(x: SupportsFloat, /, base: SupportsFloat | None = None) -> float:
     >>> log(Integer(2) ** 10**6, 4)
     500000.0
     """
-    cdef double numerator = natural_log(x)
+    cdef double numerator = log_of(x, NATURAL)
     if base is None:
         return numerator
-    cdef double denominator = natural_log(base)
+    cdef double denominator = log_of(base, NATURAL)
     if denominator == 0:
         raise ZeroDivisionError("there is no logarithm to base 1")
     return numerator / denominator
+
+
+def log2(x: SupportsFloat, /) -> float:
+    """Return the logarithm of x to base 2, as math.log2 does for an int. It takes what `log` takes.
+
+    >>> log2(Integer(2) ** 10**6)
+    1000000.0
+    """
+    return log_of(x, 2)
+
+
+def log10(x: SupportsFloat, /) -> float:
+    """Return the logarithm of x to base 10, as math.log10 does for an int. It takes what `log` takes.
+
+    >>> log10(Integer(10) ** 400)
+    400.0
+    """
+    return log_of(x, 10)

@@ -12,6 +12,19 @@ from _mparith.limbs cimport copy_padded
 cdef dict last = {"prime": 2}  # a dict, since that is safe without a GIL
 
 
+cdef object square_root_modulo(object residue, object p):
+    if residue <= 1:
+        return residue
+    cdef View x = view_of(residue), m = view_of(p)
+    cdef Call call
+    cdef bint found
+    padded, root = allocate(integer_kind, m.size), allocate(integer_kind, m.size)
+    copy_padded(limbs_of(padded), m.size, x.limbs, x.size)
+    end(&call, natural.sqrtmod(begin(&call), limbs_of(root), &found, limbs_of(padded), m.limbs,
+                               m.size))
+    return finish(root, m.size, False) if found else None
+
+
 def sqrtmod(a: SupportsIndex, p: SupportsIndex, /) -> Integer:
     """Return the least x >= 0 with x * x = a modulo the prime p, or raise ValueError.
 
@@ -19,22 +32,12 @@ def sqrtmod(a: SupportsIndex, p: SupportsIndex, /) -> Integer:
     Integer(5)
     """
     a, p = as_number(a), as_number(p)
-    cdef View m = view_of(p)
-    if p != last["prime"] and not is_prime_view(m):
+    if p != last["prime"] and not is_prime_view(view_of(p)):
         raise ValueError("the modulus must be a prime")
-    last["prime"], residue = p, a % p
-    if residue <= 1:
-        return residue
-    cdef View x = view_of(residue)
-    cdef Call call
-    cdef bint found
-    padded, root = allocate(integer_kind, m.size), allocate(integer_kind, m.size)
-    copy_padded(limbs_of(padded), m.size, x.limbs, x.size)
-    end(&call, natural.sqrtmod(begin(&call), limbs_of(root), &found, limbs_of(padded), m.limbs,
-                               m.size))
-    if not found:
+    last["prime"], root = p, square_root_modulo(a % p, p)
+    if root is None:
         raise ValueError("a is not a square modulo p, so it has no square root")
-    return finish(root, m.size, False)
+    return root
 
 
 cdef object as_modulus(object modulus):

@@ -8,10 +8,17 @@ from _mparith.bits.word cimport limb
 from _mparith.kernels.table cimport WordMatrix
 
 
+cdef struct Quotients:
+    # Each is its length and then its limbs, and the next follows it. Only the last can still grow.
+    limb *last
+    int reduced  # the number that the last was taken from
+    Py_ssize_t count
+
 cdef struct Matrix:
     int first_row  # 0 to keep both rows, 1 for the last, 2 for none
     Py_ssize_t n  # every entry is padded to this length
     limb *entry[2][2]
+    Quotients *quotients  # where each step is also noted, unless this is NULL, as it is at first
 
 # Start from the identity, in scratch, with room for entries below B**limit.
 cdef Status open_matrix(Context *context, Matrix *m, int rows, Py_ssize_t limit) noexcept nogil

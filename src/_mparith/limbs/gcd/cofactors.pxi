@@ -1,9 +1,9 @@
-from _mparith.bits.contract cimport require
+from _mparith.bits.contract cimport require, unlikely
 from _mparith.kernels cimport kernels
 
 
 cdef Status open_matrix(Context *context, Matrix *m, int rows, Py_ssize_t limit) noexcept nogil:
-    m.first_row, m.n = 2 - rows, 1
+    m.first_row, m.n, m.quotients = 2 - rows, 1, NULL
     if rows == 0:
         return OK
     cdef Py_ssize_t room = limit + 2
@@ -19,9 +19,41 @@ cdef Status open_matrix(Context *context, Matrix *m, int rows, Py_ssize_t limit)
     return OK
 
 
+cdef inline void note_step(Quotients *quotients, int reduced, const limb *q,
+                           Py_ssize_t qn) noexcept nogil:
+    # Steps in a row on the same number are parts of one quotient.
+    cdef limb *last = quotients.last
+    cdef Py_ssize_t n = last[0]
+    if reduced != quotients.reduced:
+        last += n + 1
+        quotients.last, quotients.reduced, quotients.count = last, reduced, quotients.count + 1
+        last[0], last[1] = qn, q[0]
+        copy(last + 2, q + 1, qn - 1)
+        return
+    if n < qn:
+        clear(last + 1 + n, qn - n)
+        n = qn
+    last[1 + n] = add(last + 1, last + 1, n, q, qn)
+    last[0] = n + last[1 + n]
+
+
+cdef void note_words(Quotients *quotients, WordMatrix w) noexcept nogil:
+    # The steps that made W are those that take the sums of its rows to (1, 1).
+    cdef limb a = w.m00 + w.m01, b = w.m10 + w.m11, q
+    while a != b:
+        if a > b:
+            q, a = (a - 1) // b, (a - 1) % b + 1
+            note_step(quotients, 0, &q, 1)
+        if b > a:
+            q, b = (b - 1) // a, (b - 1) % a + 1
+            note_step(quotients, 1, &q, 1)
+
+
 cdef void append_words(Matrix *m, const WordMatrix *w) noexcept nogil:
     cdef limb grew = 0
     cdef int row
+    if unlikely(m.quotients != NULL):
+        note_words(m.quotients, w[0])
     for row in range(m.first_row, 2):
         kernels.times_matrix(m.entry[row][0], m.entry[row][1], m.n, w)
         grew |= m.entry[row][0][m.n] | m.entry[row][1][m.n]
@@ -45,6 +77,8 @@ cdef Status append_quotient(Context *context, Matrix *m, int reduced,
     cdef limb *total
     cdef Py_ssize_t n, used
     cdef int row
+    if m.quotients:
+        note_step(m.quotients, reduced, q, qn)
     for row in range(m.first_row, 2):
         n, used = m.n, trimmed(m.entry[row][reduced], m.n)
         if not used:

@@ -53,7 +53,10 @@ cdef Status reduce_by_top(Context *context, Pair *pair, Matrix *m, Py_ssize_t sk
     cdef Matrix steps
     cdef Pair top
     top.value[0], top.value[1], top.n = pair.value[0] + skip, pair.value[1] + skip, pair.n - skip
-    if open_matrix(context, &steps, 2, top.n // 2 + 1) or half_gcd(context, &top, &steps):
+    if open_matrix(context, &steps, 2, top.n // 2 + 1):
+        return FAILED
+    steps.quotients = m.quotients
+    if half_gcd(context, &top, &steps):
         return FAILED
     if not is_identity(&steps):
         if apply_to_low_limbs(context, pair, &steps, skip) or append_matrix(context, m, &steps):

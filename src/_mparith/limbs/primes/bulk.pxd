@@ -1,0 +1,4 @@
+include "../sieve/wheel.pxd"
+include "../sieve/tables.pxd"
+include "ranges.pxd"
+include "count.pxd"
