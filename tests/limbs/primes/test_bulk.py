@@ -16,6 +16,7 @@ from tests.limbs.transforms import THOROUGH
 from tests.support import plain, rounding
 
 SIEVED = 20_000_000
+KNOWN = 983_040  # primes below this are looked up
 # OEIS A006880 and A006988.
 COUNTS = [0, 4, 25, 168, 1229, 9592, 78498, 664579, 5761455, 50847534, 455052511, 4118054813]
 COUNTS += [37607912018, 346065536839, 3204941750802, 29844570422669, 279238341033925]
@@ -126,7 +127,7 @@ def test_the_deepest_sieve():
 
 def test_counts_around_powers_of_primes(listed):
     points = [p**e for e in (2, 3, 4) for p in listed[:650].tolist() if p**e < SIEVED - 1]
-    for n in (n + d for n in [*points[::3], 0, 2**16] for d in (-1, 0, 1)):
+    for n in (n + d for n in [*points[::3], 0, 2**16, KNOWN] for d in (-1, 0, 1)):
         assert prime_count(n) == np.searchsorted(listed, n, "right"), n
     assert [prime_count(n) for n in (-1, -(10**30), 49, 125, 961)] == [0, 0, 15, 30, 162]
 
@@ -134,7 +135,7 @@ def test_counts_around_powers_of_primes(listed):
 @pytest.mark.once
 def test_counts_at_every_square_and_cube(listed):
     points = [p**e for e in (2, 3) for p in listed[:650].tolist() if p**e < SIEVED - 1]
-    for n in [*range(2**16 - 50, 2**16 + 3000), *points, *(n - 1 for n in points)]:
+    for n in [*range(KNOWN - 50, KNOWN + 3000), *points, *(n - 1 for n in points)]:
         assert prime_count(n) == np.searchsorted(listed, n, "right"), n
 
 
@@ -168,6 +169,8 @@ def test_published_counts(exponent):
 
 
 def test_the_nth_prime(listed):
+    edge = int(np.searchsorted(listed, KNOWN))
+    assert [nth_prime(k + 1) for k in range(edge - 30, edge + 30)] == list(listed[edge - 30 : edge + 30])
     for k in [*range(1, 9), *range(6530, 6560), *random.Random(2).sample(range(len(listed)), 200)]:
         assert plain(nth_prime(k)) == listed[k - 1]
     assert [nth_prime(10**e) for e in range(11)] == NTH[:11]

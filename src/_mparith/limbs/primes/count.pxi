@@ -6,16 +6,22 @@ from libc.math cimport cbrt, fabs, log, pow, sqrt
 from libc.stdint cimport int64_t, uint32_t
 
 from _mparith.bits.contract cimport require
-from _mparith.bits.word cimport trailing_zeros
-from _mparith.kernels.sieve_table cimport WORD_SPAN, Tally, spoke
+from _mparith.kernels.sieve_table cimport WORD_SPAN, Tally
 from _mparith.limbs cimport (
-    FAILED, LISTED, LISTED_COUNT, OK, Mark, charge, primes_up_to, release, small_primes, take, workers_for,
+    ALIGNMENT, FAILED, LISTED, LISTED_COUNT, OK, Mark, charge, close_context, never_interrupted,
+    open_context, primes_up_to, release, small_primes, take, workers_for,
 )
 
 
 cdef enum:
     TALLIED_WORDS = 1 << 11  # at a time
+    KNOWN_WORDS = 1 << 12
+    KNOWN = KNOWN_WORDS * WORD_SPAN  # primes below this are looked up
 
+cdef limb known_words[KNOWN_WORDS]
+cdef uint32_t known_before[KNOWN_WORDS]
+cdef Tally known = Tally(&known_words[0], &known_before[0], 0)
+cdef limb known_count
 cdef double balance = 1  # scales y
 
 
@@ -54,7 +60,6 @@ cdef Status open_tree(Context *context, Tree *tree, limb x, limb y) noexcept nog
         return FAILED
     tree.primes[0], tree.primes[1], tree.primes[2] = 2, 3, 5
     primes_between(tree.primes + 3, &tree.pi, 5, y)
-    tree.tiers[5].count = 0
     return list_composites(context, tree)
 
 
@@ -93,8 +98,8 @@ cdef Status take_off_pairs(Context *context, Tree *tree, int workers) noexcept n
 
 cdef Status count_primes(Context *context, limb *count, limb x) noexcept nogil:
     require(x <= 1_000_000_000_000_000_000ULL)
-    if x < LISTED:
-        count[0] = primes_up_to(x)
+    if x < KNOWN:
+        count[0] = primes_up_to(x) if x < LISTED else count_up_to(&known, x)
         return OK
     cdef Mark mark = context.scratch
     cdef Tree tree
@@ -115,18 +120,18 @@ cdef Status count_primes(Context *context, limb *count, limb x) noexcept nogil:
 
 
 cdef double logarithmic_integral(double x) noexcept nogil:
-    cdef double term = 1, total = 0.5772156649015329 + log(log(x)), n = 0
-    while term > 1e-18 * total:
+    cdef double ln = log(x), term = 1, total = 0.5772156649015329 + log(ln), n = 0
+    while term > 1e-16 * total:
         n += 1
-        term *= log(x) / n
+        term *= ln / n
         total += term / n
     return total
 
 
 cdef limb estimate_prime(limb k) noexcept nogil:
     # Newton's method on the first terms of Riemann's R.
-    cdef double x = k * log(k)
-    for _ in range(6):
+    cdef double x = k * (log(k * log(k)) - 1)
+    for _ in range(3):
         x += log(x) * (k - logarithmic_integral(x) + logarithmic_integral(sqrt(x)) / 2
                        + logarithmic_integral(cbrt(x)) / 3)
     return min(<limb>x, 1_000_000_000_000_000_000ULL)
@@ -141,10 +146,16 @@ cdef limb select_marked(const Window *window, limb index) noexcept nogil:
     return listed[index]
 
 
+cdef limb known_prime(limb k) noexcept nogil:
+    cdef Py_ssize_t i = count_at_most(known_before, KNOWN_WORDS, k - 1) - 1
+    cdef Window rest = Window(i * WORD_SPAN, KNOWN - 1, &known_words[i])
+    return select_marked(&rest, k - 1 - known_before[i])
+
+
 cdef Status find_prime(Context *context, limb *prime, limb k) noexcept nogil:
     require(k >= 1)
-    if k <= LISTED_COUNT:
-        prime[0] = small_primes[k - 1]
+    if k <= known_count:
+        prime[0] = small_primes[k - 1] if k <= LISTED_COUNT else known_prime(k)
         return OK
     cdef Mark mark = context.scratch
     cdef limb x = estimate_prime(k), count, found, reach
@@ -166,3 +177,18 @@ cdef Status find_prime(Context *context, limb *prime, limb k) noexcept nogil:
             release(context, mark)
             return OK
         release(context, mark)
+
+
+cdef limb tally_known_primes() except 0:
+    cdef Context context
+    cdef Window window = Window(0, KNOWN - 1, &known_words[0])
+    cdef limb scratch[ALIGNMENT]
+    open_context(&context, scratch, ALIGNMENT, never_interrupted)
+    cdef Status status = sift_window(&context, &window, word_root(KNOWN))
+    close_context(&context)
+    if status:
+        raise MemoryError("no memory for a table of primes")
+    return loops.fill_tally(&known, KNOWN_WORDS, 3)
+
+
+known_count = tally_known_primes()

@@ -30,6 +30,7 @@ cdef enum:
     PERIOD = 30030
     PERIOD_WORDS = 126
     PER_PERIOD = 5760
+    FIRST_TIER = 5  # which has them all
     TIERS = 16
     SEGMENT_WORDS = 1 << 11
     SEGMENTS_AT_ONCE = 16  # for each worker
@@ -98,7 +99,7 @@ cdef Status list_composites(Context *context, Tree *tree) noexcept nogil:
                 count += 1
     cdef Composites *tier
     cdef const Composites *wider = NULL
-    for b in range(5, word_bits(word_root(y)) + 1):
+    for b in range(FIRST_TIER, max(word_bits(word_root(y)), <int>FIRST_TIER) + 1):
         tier = &tree.tiers[b]
         tier.values = <uint32_t *>take(context, count // 2 + 1)
         tier.marks = <int16_t *>take(context, count // 4 + 1)
@@ -121,7 +122,7 @@ cdef Status add_ordinary_leaves(Context *context, Tree *tree) noexcept nogil:
     cdef limb words[PERIOD_WORDS + 2]
     cdef uint32_t before[PERIOD_WORDS]
     cdef Tally period = Tally(&words[0], &before[0], 0)
-    cdef const Composites *composites = &tree.tiers[5]
+    cdef const Composites *composites = &tree.tiers[FIRST_TIER]
     cdef Py_ssize_t i
     if charge(context, 30 * (tree.a + composites.count)):
         return FAILED
@@ -192,12 +193,12 @@ cdef Status add_easy_leaves(Context *context, Tree *tree, limb cube_root, int wo
     return OK
 
 
-cdef inline Py_ssize_t composites_up_to(const Composites *tier, limb m) noexcept nogil:
-    cdef Py_ssize_t half, start = 0, n = tier.count
+cdef inline Py_ssize_t count_at_most(const uint32_t *rising, Py_ssize_t n, limb m) noexcept nogil:
+    cdef Py_ssize_t half, start = 0
     while n > 1:
         half = n >> 1
-        start, n = start + half * (tier.values[start + half - 1] <= m), n - half
-    return start + (n > 0 and tier.values[start] <= m)
+        start, n = start + half * (rising[start + half - 1] <= m), n - half
+    return start + (n > 0 and rising[start] <= m)
 
 
 cdef void read_leaves(const Tree *tree, Segment *segment, const Tally *tally,
@@ -215,9 +216,9 @@ cdef void read_leaves(const Tree *tree, Segment *segment, const Tally *tally,
         segment.total += loops.sum_counts(tally, n, tree.primes + start, count)
     if max(low, p * p) < high:
         tier = &tree.tiers[word_bits(p)]
-        start = composites_up_to(tier, low)
+        start = count_at_most(tier.values, tier.count, low)
         segment.total += loops.sum_weighted(tally, n, tier.values + start,
-                                            composites_up_to(tier, high) - start,
+                                            count_at_most(tier.values, tier.count, high) - start,
                                             tier.marks + start, p, &segment.weights[b])
 
 

@@ -112,27 +112,21 @@ cdef Status divide_out(Context *context, const Stretch *block, limb p) noexcept 
 
 cdef Status divide_by_large_primes(Context *context, const Stretch *block, limb root) noexcept nogil:
     cdef Mark mark = context.scratch
-    cdef limb *room = take(context, SCATTER_LIMBS)
-    cdef limb *primes = room + <int>SPAN_LIMBS
-    cdef const limb *words
-    cdef limb p, source = LISTED // 30
-    cdef Py_ssize_t n, count, done
-    if not room:
+    cdef Source *source = <Source *>take(context, sizeof(Source) // sizeof(limb))
+    cdef limb p, first = LISTED // 30
+    cdef Py_ssize_t count
+    if not source:
         return FAILED
-    while source <= root // 30:
-        n = min(root // 30 + 1 - source, <limb>SPAN)
-        words, done = <limb *>sieve_span(room, source, n, LISTED), 0
-        while 8 * done < n:
-            count = loops.list_bits(primes, words + done,
-                                    min((n + 7) // 8 - done, <Py_ssize_t>BATCH_WORDS),
-                                    30 * source + 240 * done)
+    while first <= root // 30:
+        open_source(source, first, min(root // 30 + 1 - first, <limb>SPAN))
+        while source.left:
+            count = draw_primes(source)
             if charge(context, 100 * count):
                 return FAILED
-            for p in primes[:count]:
+            for p in source.primes[:count]:
                 if LISTED < p <= root and divide_out(context, block, p):
                     return FAILED
-            done += BATCH_WORDS
-        source += n
+        first += SPAN
     release(context, mark)
     return OK
 

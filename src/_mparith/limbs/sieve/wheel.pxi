@@ -29,7 +29,7 @@ cdef enum:
     LONGEST_PERIOD = 1 << 13
     PATTERN_BYTES = 48 << 10
     WORK_PER_BYTE = 12
-    SPAN_LIMBS = (SPAN + 2 * MARGIN) // 8 + LISTED_COUNT  # the bytes, and a Striker for each prime
+    SPAN_LIMBS = (SPAN + 2 * MARGIN) // 8 + (LISTED_COUNT + 7 & -8)  # and a Striker for each prime
 
 cdef struct Striker:
     int32_t thirties  # p // 30
@@ -148,7 +148,7 @@ cdef void sieve_one_span(void *job, Py_ssize_t index, int worker) noexcept nogil
     cdef const Spans *spans = <Spans *>job
     cdef Py_ssize_t start = index * spans.each, n = min(spans.each, spans.n - start)
     memcpy(spans.bytes + start,
-           sieve_span(spans.rooms + worker * (SPAN_LIMBS + 8 & -8), spans.first + start, n,
+           sieve_span(spans.rooms + worker * SPAN_LIMBS, spans.first + start, n,
                       spans.depth), n)
 
 
@@ -157,7 +157,7 @@ cdef Status sieve_spans(Context *context, uint8_t *bytes, limb first, Py_ssize_t
     # As `sieve_span`, for any n.
     cdef Mark mark = context.scratch
     cdef int workers = workers_for(context, n * WORK_PER_BYTE)
-    cdef limb *rooms = take(context, workers * (SPAN_LIMBS + 8 & -8)) if workers else NULL
+    cdef limb *rooms = take(context, workers * SPAN_LIMBS) if workers else NULL
     if not rooms:
         return FAILED
     cdef Py_ssize_t count = ((n - 1) // (SPAN * workers) + 1) * workers
