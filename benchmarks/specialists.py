@@ -22,6 +22,7 @@ from typing import NamedTuple
 import mparith
 from mparith import Integer, Rational
 
+from .arithmetic import exactly
 from .libraries import integer_library
 from .report import duration
 from .toolbox import group_with_prime
@@ -159,7 +160,7 @@ def others() -> Iterator[Case]:
         )
     for bits in (20, 60, 256, 2048):
         for k in (2, 3):
-            p = next(p for p in mparith.primes(3 << bits - 2, 1 << bits) if p % 12 == 1)
+            p = next(p for p in mparith.primes(exactly(bits, source), 2 << bits) if p % 12 == 1)
             rows = [{"a": int(pow(row["a"], k, p)), "p": int(p)} for row in numbers(bits, 8)]
             yield against_pari(
                 f"roots_mod, k = {k}, {bits} bits",

@@ -200,6 +200,13 @@ def test_every_root_modulo_powers_and_smooth_primes(m):
         check_all_roots(k, m)
 
 
+@pytest.mark.parametrize("p", [2**61 - 1, 2**64 - 2**32 + 1, 2**64 - 59, 2 * 3**30 + 1, 998244353])
+def test_roots_modulo_a_word_are_those_of_the_general_method(p):
+    for k, a in itertools.product((1, 2, 3, 4, 7, 9, 30, 60, 64, 65, 2 * 10**18 + 2), range(1, 9)):
+        for power in (a, pow(a + p // 3, k, p)):
+            assert roots_mod(power, k, p) == roots_mod(power, k + (p - 1 << 64), p)
+
+
 def test_known_roots():
     assert plain(roots_mod(-7, 2, 1024)) == [181, 331, 693, 843]
     assert roots_mod(3, 2, 8) == [] and roots_mod(4, 2, 8) == [2, 6]
@@ -253,6 +260,8 @@ def test_bad_roots():
         roots_mod(1, 2.0, 7)
     with config(max_bits=130):
         assert roots_mod(4, 2, 2**127 - 1) == [2, 2**127 - 3]
+        with pytest.raises(SizeLimitError):
+            roots_mod(2, 2, 2**127 - 1)
 
 
 @pytest.mark.once

@@ -110,6 +110,8 @@ def test_refusals():
     for argument in (2, range(1, 3), range(1, 10**7)):
         with pytest.raises(SizeLimitError):
             divisor_sigma(argument, 10**30)
+    with pytest.raises(SizeLimitError):
+        divisor_sigma(range(1, 10**7), 1000)
     assert divisor_sigma(1, 10**30) == 1 and divisor_sigma(range(1, 2), 10**30).tolist() == [1]
     with config(max_bits=1000):
         assert divisor_sigma(2**998) == 2**999 - 1

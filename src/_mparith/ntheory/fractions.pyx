@@ -4,18 +4,18 @@ from libc.stdint cimport int64_t
 
 from _mparith.bits.word cimport limb
 from _mparith.integer cimport (
-    Call, View, allocate, as_number, begin, end, finish, from_view, from_word, gcd_of, integer_kind,
+    Call, View, allocate, as_number, begin, end, from_view, from_word, gcd_of, integer_kind,
     limbs_of, unlimited, view_of,
 )
 from _mparith.limbs cimport (
     FAILED, OK, Context, Matrix, Pair, Quotients, Status, append_quotient, bit_length, compare_n,
     open_matrix, polled_clear, polled_copy, polled_shift_left, polled_shift_right, reduce_to_floor,
-    take, trim_pair, trimmed,
+    take, trim_pair, word_gcd,
 )
 from _mparith.ntheory cimport as_modulus
 from _mparith.python cimport pace
 from _mparith.rational cimport (
-    Family, assemble, bottom_of, construct, family_of, is_one, top_of, within_limit,
+    Family, assemble, bottom_of, construct, family_of, top_of, within_limit,
 )
 
 from _mparith.ntheory import isqrt
@@ -30,7 +30,8 @@ cdef Status open_pair(Context *context, Pair *pair, View a, View b, int shift) n
     cdef Py_ssize_t n = b.size + 1
     cdef limb *x = take(context, 2 * n)
     pair.value[0], pair.value[1], pair.n = x, x + n, n
-    if (not x or polled_clear(context, x, n) or polled_shift_left(context, x, a.limbs, a.size, shift)
+    if (not x or polled_clear(context, x, n)
+            or polled_shift_left(context, x, a.limbs, a.size, shift)
             or polled_shift_left(context, x + n, b.limbs, b.size, shift)):
         return FAILED
     trim_pair(pair)
@@ -52,7 +53,8 @@ cdef Status find_quotients(Context *context, Quotients *quotients, View a, View 
     return append_quotient(context, &m, larger, pair.value[larger], pair.n)
 
 
-def continued_fraction(x: SupportsIndex | Rational | Fraction | Decimal | float, /) -> list[Integer]:
+def continued_fraction(x: SupportsIndex | Rational | Fraction | Decimal | float,
+                       /) -> list[Integer]:
     """Return the terms of the simple continued fraction of a rational number.
 
     The first is floor(x), the others are positive, and the last of several is above 1. A float or
@@ -66,15 +68,15 @@ def continued_fraction(x: SupportsIndex | Rational | Fraction | Decimal | float,
     cdef list terms = [whole]
     if not rest:
         return terms
-    cdef View b = view_of(bottom_of(x))
+    cdef View a = view_of(rest), b = view_of(bottom_of(x))
     cdef Call call
     cdef Py_ssize_t i
-    # There are under 1.45 terms to a bit (Lamé), and a longer one takes less room for its bits.
-    storage = allocate(integer_kind, 3 * bit_length(b.limbs, b.size) + 8)
+    # After the first, there are under 1.45 terms to a bit of a (Lamé), mostly of two words each.
+    storage = allocate(integer_kind, 3 * bit_length(a.limbs, a.size) + b.size + 8)
     cdef limb *term = limbs_of(storage)
     cdef Quotients quotients = Quotients(term, 1, 1)
     term[0] = 0
-    end(&call, find_quotients(begin(&call), &quotients, view_of(rest), b))
+    end(&call, find_quotients(begin(&call), &quotients, a, b))
     for i in range(quotients.count):
         pace(i)
         terms.append(from_word(integer_kind, term[1], False) if term[0] == 1
@@ -84,15 +86,17 @@ def continued_fraction(x: SupportsIndex | Rational | Fraction | Decimal | float,
 
 
 def each_convergent(terms: Iterator[SupportsIndex]) -> Iterator[Rational]:
+    cdef Py_ssize_t position = 0
     top = last_bottom = from_word(integer_kind, 1, False)
     bottom = last_top = from_word(integer_kind, 0, False)
-    for position, term in enumerate(terms):
+    for term in terms:
         PyErr_CheckSignals()
         term = as_number(term)
         if position and view_of(term).size <= 0:
             raise ValueError(f"terms[{position}] is not positive, as all after the first must be")
         top, last_top = term * top + last_top, top
         bottom, last_bottom = term * bottom + last_bottom, bottom
+        position += 1
         yield assemble(family, top, bottom)
 
 
@@ -108,8 +112,8 @@ def convergents(terms: Iterable[SupportsIndex], /) -> Iterator[Rational]:
 
 
 cdef Status reduce_to_bits(Context *context, limb *z, View a, View m, int64_t bits) noexcept nogil:
-    # z = two remainders of Euclid's algorithm, and what each is a's multiple by, but that the
-    # second is negated. All are as long as m. They stop at 2**bits, which a shift makes a limb's edge.
+    # z = r, s, t and u, each as long as m, with r = t * a and s = -u * a modulo m. Euclid's steps
+    # stop short of taking r or s below 2**bits, which a shift puts at the edge of a limb.
     cdef Py_ssize_t i, n = m.size
     cdef Pair pair
     cdef Matrix steps
@@ -145,6 +149,30 @@ cdef tuple first_remainder_within(object a, object m, object bound):
     return r, t
 
 
+cdef object reconstruct_word(limb a, limb m):
+    # Or None. Needs a < m < 2**63. A remainder r is within the bound if 2 * r**2 < m.
+    cdef limb q, r = a, s = m, t = 1, u = 0
+    cdef bint negative = False
+    while r >> 31 or 2 * r * r >= m:
+        q = s // r
+        r, s, t, u, negative = s - q * r, r, u + q * t, t, not negative
+    if t >> 31 or 2 * t * t >= m or word_gcd(r, t) != 1:
+        return None
+    return assemble(family, from_word(integer_kind, r, negative), from_word(integer_kind, t, False))
+
+
+cdef object reconstruct(object a, object m):
+    # Or None. Needs 0 <= a < m.
+    with unlimited():
+        bound = isqrt((m - 1) >> 1)
+        top, bottom = first_remainder_within(a, m, bound)
+        if view_of(bottom).size < 0:
+            top, bottom = -top, -bottom
+        if bottom > bound or gcd_of(view_of(top), view_of(bottom)) != 1:
+            return None
+    return within_limit(assemble(family, top, bottom))
+
+
 def rational_reconstruct(a: SupportsIndex, m: SupportsIndex, /) -> Rational:
     """Return the fraction that is a modulo m, with both parts at most isqrt((m - 1) // 2).
 
@@ -154,12 +182,9 @@ def rational_reconstruct(a: SupportsIndex, m: SupportsIndex, /) -> Rational:
     Rational(-22, 7)
     """
     a, m = as_number(a), as_modulus(m)
-    with unlimited():
-        bound = isqrt((m - 1) >> 1)
-        top, bottom = first_remainder_within(a % m, m, bound)
-        if view_of(bottom).size < 0:
-            top, bottom = -top, -bottom
-        common = gcd_of(view_of(top), view_of(bottom)) if bottom <= bound else bound + 2
-    if not is_one(view_of(common)):
+    a = a % m
+    cdef bint is_word = view_of(m).size == 1 and not limbs_of(m)[0] >> 63
+    fraction = reconstruct_word(limbs_of(a)[0], limbs_of(m)[0]) if is_word else reconstruct(a, m)
+    if fraction is None:
         raise ValueError("no fraction with both parts at most isqrt((m - 1) // 2) is a modulo m")
-    return within_limit(assemble(family, top, bottom))
+    return fraction

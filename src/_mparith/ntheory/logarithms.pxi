@@ -13,7 +13,7 @@ from _mparith.integer cimport (
     Call, View, allocate, as_number, begin, end, from_limbs, from_word, gcd_of, integer_kind,
     limbs_of, unlimited, view_of, within_limit,
 )
-from _mparith.limbs.modular.logarithm cimport (
+from _mparith.limbs.modular.groups cimport (
     MOST_BABY_BITS, Equation, Walks, baby_giant, continue_walks, start_walks, walks_room,
 )
 from _mparith.ntheory cimport as_modulus, factors_of
@@ -124,7 +124,9 @@ cdef class Solver:
         if e == 1 and bits < RHO_BITS or e * (bits - 1) < 16 and q**e <= SMALL_GROUP:
             return search_below(g, h, m, q**e)
         if e == 1:
-            k = search_below(g, h, m, <limb>1 << min(bits - 16, 2 * MOST_BABY_BITS)) if bits >= FAR_BITS else None
+            k = None
+            if bits >= FAR_BITS:
+                k = search_below(g, h, m, <limb>1 << min(bits - 16, 2 * MOST_BABY_BITS))
             return self.by_walks(g, h, m, q) if k is None else k
         below, above = q ** (e // 2), q ** (e - e // 2)
         low = self.in_prime_power(pow(g, above, m), pow(h, above, m), m, q, e // 2)
@@ -232,8 +234,8 @@ def discrete_log(a: SupportsIndex, base: SupportsIndex, m: SupportsIndex,
     any multiple of that, saves factoring m. `progress(done, expected)` is called after each step,
     with the products spent on searching and an estimate of their total. It may raise, to stop.
 
-    >>> discrete_log(2, 37, 2**61 - 1) % 10**6, discrete_log(6, 2, 10)
-    (Integer(0), Integer(4))
+    >>> discrete_log(pow(37, 10**18, 2**61 - 1), 37, 2**61 - 1), discrete_log(6, 2, 10)
+    (Integer(1000000000000000000), Integer(4))
     """
     a, base, m = as_number(a), as_number(base), as_modulus(m)
     if order is not None:
@@ -242,7 +244,7 @@ def discrete_log(a: SupportsIndex, base: SupportsIndex, m: SupportsIndex,
             raise ValueError("order must be positive")
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be callable, not {type(progress).__name__}")
-    cdef Solver solver = Solver.__new__(Solver, progress)
+    cdef Solver solver = Solver(progress)
     with unlimited():
         a, base = a % m, base % m
         solver.report()

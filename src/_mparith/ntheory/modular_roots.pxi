@@ -4,17 +4,23 @@ Modulo p**e the roots are whole residue classes of a lower power of p, so only t
 """
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int64_t
 
-from _mparith.integer cimport as_number, check_limit, unlimited, view_of, within_limit
+from _mparith.bits.word cimport limb
+from _mparith.integer cimport (
+    as_number, check_limit, from_word, integer_kind, is_within_limit, limbs_of, unlimited, view_of,
+)
+from _mparith.limbs cimport word_gcd
+from _mparith.limbs.modular.groups cimport FEW_ROOTS, roots_modulo_word
 from _mparith.ntheory cimport as_modulus, factors_of, square_root_modulo, without
+from _mparith.ntheory.lists cimport object_bits
 from _mparith.python cimport pace_objects
 
 from _mparith.ntheory import jacobi
 
 
 cdef enum:
-    SHORT_LIST = 1 << 16  # is sorted in one go, and its objects are not counted
-    BITS_PER_OBJECT = 512  # what an Integer in a list takes, beyond its digits
+    SHORT_LIST = 1 << 16  # is sorted in one go
     BUCKETS = 256
 
 # Even a prime's test costs more than its roots, and most programs keep to one modulus.
@@ -29,13 +35,12 @@ cdef tuple root_modulo_prime(object u, object k, object p, object count):
         return u if count == ONE else square_root_modulo(u, p), n
     # The root is a power of u, but for an error in the subgroup whose primes are those of `count`.
     cdef dict factors = factors_of(count), left = {}
-    rest, size = n, ONE
+    rest = n
     for q in factors:
         rest, exponent = without(rest, q)
         if exponent > factors[q]:
             left[q] = exponent - factors[q]
-    candidate, size = ONE, n // rest
-    generator = ONE
+    candidate, generator, size = ONE, ONE, n // rest
     while any([pow(generator, size // q, p) == ONE for q in factors]):
         PyErr_CheckSignals()
         candidate += ONE
@@ -43,7 +48,7 @@ cdef tuple root_modulo_prime(object u, object k, object p, object count):
     root = pow(u, pow(count, -1, rest), p)
     if left:
         error = u * pow(root, -count, p) % p
-        found = (<Solver>Solver.__new__(Solver, None)).in_group(pow(generator, count, p), error, p, left)
+        found = Solver(None).in_group(pow(generator, count, p), error, p, left)
         root = root * pow(generator, found[0], p) % p
     return root, pow(generator, size // count, p)
 
@@ -151,15 +156,40 @@ cdef list in_order(list numbers, object low, object width):
     return result
 
 
+cdef dict factors_of_modulus(object m):
+    factored, factors = last["factored"]
+    if factored is not m and factored != m:
+        factors = factors_of(m)
+        last["factored"] = m, factors
+    return factors
+
+
+cdef list few_roots(object a, object k, object m):
+    # They all, if they are few and m is a prime of one word; else None. Needs 0 <= a < m.
+    cdef limb roots[FEW_ROOTS]
+    cdef limb i, p = limbs_of(m)[0], exponent = limbs_of(k)[0]
+    if not (view_of(m).size == view_of(k).size == view_of(a).size == 1 and p & 1
+            and m in factors_of_modulus(m)):
+        return None
+    cdef limb count = word_gcd(exponent, p - 1)
+    if count > FEW_ROOTS or not is_within_limit(64 * count):
+        return None
+    if not roots_modulo_word(roots, limbs_of(a)[0], exponent, p, count):
+        return []
+    return [from_word(integer_kind, roots[i], False) for i in range(count)]
+
+
 cdef list roots_by_prime(object a, object k, object m):
     # None if some prime power has no root.
     cdef Roots roots
     cdef list parts = []
-    factored, factors = last["factored"]
-    if factored != m:
-        factors = factors_of(m)
-        last["factored"] = m, factors
-    for p, e in factors.items():
+    if not k:
+        return None if (a - ONE) % m else parts
+    if view_of(k).size < 0:
+        if gcd(a, m) != ONE:
+            return None
+        a, k = pow(a, -1, m), -k
+    for p, e in factors_of_modulus(m).items():
         PyErr_CheckSignals()
         roots = Roots.__new__(Roots)
         if not roots.exist(a, k, p, e):
@@ -168,38 +198,57 @@ cdef list roots_by_prime(object a, object k, object m):
     return parts
 
 
+cdef list every_root(list parts, Py_ssize_t count):
+    cdef Roots roots
+    cdef list found = [ZERO]
+    cdef Py_ssize_t i
+    period = ONE
+    for roots in parts:
+        classes = roots.classes()
+        found = classes if period is ONE else joined(found, period, classes, roots.period)
+        period = period * roots.period
+    found = in_order(found, ZERO, period)
+    for i in range(count - len(found)):
+        pace_objects(i)
+        found.append(found[i] + period)
+    return found
+
+
+cdef int64_t total_bits(list numbers) except -1:
+    cdef int64_t total = 0
+    cdef Py_ssize_t i
+    for i in range(len(numbers)):
+        pace_objects(i)
+        total += numbers[i].bit_length()
+    return total
+
+
 def roots_mod(a: SupportsIndex, k: SupportsIndex, m: SupportsIndex, /) -> list[Integer]:
     """Return every x in range(m) with x**k = a modulo m, in rising order. There may be none.
 
-    It factors m. k may be any integer, as for pow(x, k, m). The roots must fit in max_bits together.
+    It factors m. k may be any integer, as for pow(x, k, m). Together the roots must fit in
+    max_bits.
 
     >>> [int(x) for x in roots_mod(-7, 2, 1024)], roots_mod(3, 2, 8)
     ([181, 331, 693, 843], [])
     """
     a, k, m = as_number(a), as_number(k), as_modulus(m)
+    a = a % m
     cdef Roots roots
-    cdef list parts = [], found = [ZERO]
+    cdef list parts, found = few_roots(a, k, m)
+    if found is not None:
+        return found
     with unlimited():
-        if view_of(k).size < 0:
-            if gcd(a, m) != ONE:
-                return []
-            a, k = pow(a, -1, m), -k
-        parts = roots_by_prime(a, k, m) if k else None if (a - ONE) % m else []
+        parts, count = roots_by_prime(a, k, m), m
         if parts is None:
             return []
-        count = m
         for roots in parts:
             count = count // roots.period * roots.count
-    if count > 2:  # Most roots are about as long as m. In a long list, the objects outweigh that.
-        check_limit(int(count) * (m.bit_length() - 1) // 2 + BITS_PER_OBJECT * max(int(count) - SHORT_LIST, 0))
+    # Most roots are about as long as m. In a long list, the objects outweigh their digits.
+    count, bits = int(count), m.bit_length()
+    check_limit((count - 1) * (bits - 1) // 2 + object_bits(count))
     with unlimited():
-        period = ONE
-        for roots in parts:
-            found = roots.classes() if period is ONE else joined(found, period, roots.classes(), roots.period)
-            period = period * roots.period
-        found = in_order(found, ZERO, period)
-        for i in range(count - len(found)):
-            pace_objects(i)
-            found.append(found[i] + period)
-    within_limit(found[len(found) - 1])
+        found = every_root(parts, count)
+    if not is_within_limit(count * bits):
+        check_limit(total_bits(found))
     return found

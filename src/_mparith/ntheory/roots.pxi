@@ -290,7 +290,7 @@ def log(x: SupportsFloat, /, base: SupportsFloat | None = None) -> float:
 
 
 def log2(x: SupportsFloat, /) -> float:
-    """Return the logarithm of x to base 2, as math.log2 does for an int. It takes what `log` takes.
+    """Return the logarithm of x to base 2, as math.log2 does, for all that `log` takes.
 
     >>> log2(Integer(2) ** 10**6)
     1000000.0
@@ -299,7 +299,7 @@ def log2(x: SupportsFloat, /) -> float:
 
 
 def log10(x: SupportsFloat, /) -> float:
-    """Return the logarithm of x to base 10, as math.log10 does for an int. It takes what `log` takes.
+    """Return the logarithm of x to base 10, as math.log10 does, for all that `log` takes.
 
     >>> log10(Integer(10) ** 400)
     400.0

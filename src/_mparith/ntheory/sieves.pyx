@@ -13,9 +13,10 @@ from _mparith.integer cimport (
 from _mparith.kernels.sieve_table cimport WORD_SPAN, spoke
 from _mparith.limbs cimport TINY, baillie_psw, bit_length, sift, small_primes, trial_depth, trimmed
 from _mparith.limbs.primes.bulk cimport (
-    DIVISOR_SUM, MOBIUS, TOTIENT, Function, Table, Window, count_primes, fill_table, find_prime, list_marked, mark_primes,
-    sieving_pays, window_words,
+    DIVISOR_SUM, MOBIUS, TOTIENT, Function, Table, Window, count_primes, fill_table, find_prime,
+    list_marked, mark_primes, sieving_pays, window_words,
 )
+from _mparith.ntheory.lists cimport object_bits
 from _mparith.python cimport pace_objects
 from _mparith.python.ndarray cimport vector_data
 from _mparith.python.types cimport publish
@@ -26,7 +27,6 @@ cdef enum:
     LONGEST_REACH = 1 << 26
     CACHED_REACH = 1 << 22
     WIDEST_WINDOW = 1 << 20  # odd numbers beyond a word, at a byte each
-    BITS_PER_OBJECT = 512  # what an Integer in an array takes, beyond its digits
     WIDEST_SIEVED = 16  # limbs of a value
 
 cdef object WORDS = <object>LIMB_MAX + 1
@@ -35,10 +35,8 @@ cdef object PRIMES_COUNTED = 24_739_954_287_740_860
 
 
 cdef tuple bounds(object start, object stop):
-    if start is None and stop is None:
-        raise TypeError("a range of primes needs a stop")
-    if start is None or stop is None:
-        return 0, PyNumber_Index(start if stop is None else stop)
+    if stop is Ellipsis:
+        return 0, PyNumber_Index(start)
     return max(PyNumber_Index(start), 0), PyNumber_Index(stop)
 
 
@@ -106,7 +104,7 @@ cdef class PrimeIterator:
 
     cdef bint open_window(self) except -1:
         PyErr_CheckSignals()  # `list` would not, and each call below may be too short to
-        if self.low < min(self.stop, WORDS):
+        if self.low < self.stop and self.low < WORDS:
             self.open_wheel()
         elif self.low | 1 < self.stop:
             self.open_candidates()
@@ -155,7 +153,7 @@ cdef inline Py_ssize_t least_primes_below(object bound) except -1:
     return 3 if bound > 5 else 2 if bound > 3 else 1 if bound > 2 else 0
 
 
-def primes(start: SupportsIndex | None = None, stop: SupportsIndex | None = None) -> Iterator[Integer]:
+def primes(start: SupportsIndex, stop: SupportsIndex = ...) -> Iterator[Integer]:
     """Return an iterator over the primes p with start <= p < stop, in rising order.
 
     As for range, a single argument is the stop. It works in a few megabytes, however long the
@@ -173,7 +171,7 @@ def primes(start: SupportsIndex | None = None, stop: SupportsIndex | None = None
     return iterator
 
 
-def prime_array(start: SupportsIndex | None = None, stop: SupportsIndex | None = None) -> NDArray[np.uint64]:
+def prime_array(start: SupportsIndex, stop: SupportsIndex = ...) -> NDArray[np.uint64]:
     """Return the primes p with start <= p < stop, as a uint64 array. Needs stop <= 2**64.
 
     As for range, a single argument is the stop.
@@ -236,7 +234,7 @@ def nth_prime(k: SupportsIndex, /) -> Integer:
     if k < 1:
         raise ValueError("k must be at least 1: nth_prime(1) is 2")
     if k > PRIMES_COUNTED:
-        raise OverflowError(f"primes are counted only up to 10**18, so k must be at most {PRIMES_COUNTED:,}")
+        raise OverflowError(f"primes are counted only up to 10**18, where k is {PRIMES_COUNTED:,}")
     cdef limb index = k
     end(&call, find_prime(begin(&call), &prime, index))
     return from_word(integer_kind, prime, False)
@@ -263,20 +261,20 @@ cdef list sieved_integers(Table *table):
     return values
 
 
-cdef object as_array(list values, object dtype):
-    # Of objects, unless every value fits. NumPy would take seconds over a long list, with no pause.
-    import numpy as np
+def paced(values: list[Integer]) -> Iterator[Integer]:
     cdef Py_ssize_t i
     for i in range(len(values)):
         pace_objects(i)
-        if values[i].bit_length() > 63:
-            dtype = object
-            break
-    array = np.empty(len(values), dtype)
-    for i in range(len(values)):
-        pace_objects(i)
-        array[i] = values[i]
-    return array
+        yield values[i]
+
+
+cdef object as_array(list values, object dtype):
+    # Of objects, unless every value fits. NumPy itself would not pause in a long list.
+    import numpy as np
+    try:
+        return np.fromiter(paced(values), dtype, len(values))
+    except OverflowError:
+        return np.fromiter(paced(values), object, len(values))
 
 
 cdef object tabulate(object numbers, Function function, object power, object of_one):
@@ -288,7 +286,7 @@ cdef object tabulate(object numbers, Function function, object power, object of_
     rising = numbers[::-1] if falling else numbers
     start, last = rising[0], rising[::-1][0]
     if start <= 0:
-        raise ValueError(f"this function is defined only for positive integers, and the range has {start}")
+        raise ValueError("the range must hold only positive integers")
     count, bits = (last - start) // rising.step + 1, last.bit_length()
     # A word's divisors add up to under 7 times itself, and higher powers to under twice its own.
     most_bits = (18 if power == 0 else bits if function == TOTIENT else bits + 3 if power == 1
@@ -297,10 +295,12 @@ cdef object tabulate(object numbers, Function function, object power, object of_
     if (bits - 1) * power < 64:
         require_items(count, 8 if function == MOBIUS else 64)
     else:
-        check_limit(count * (start.bit_length() - 1) * power + (count - 1) * BITS_PER_OBJECT)
+        # On average the numbers are within a factor e of the last.
+        check_limit(count * max(start.bit_length() - 1, bits - 3) * power + object_bits(count))
     cdef Table table
     if bits <= 64 and most_bits <= 64 * WIDEST_SIEVED:
-        table = Table(function, power, (most_bits + 63) // 64, start, rising.step if count > 1 else 1, count)
+        step = rising.step if count > 1 else 1
+        table = Table(function, power, (most_bits + 63) // 64, start, step, count)
         if sieving_pays(&table):
             array = sieved(&table, dtype) if plain else as_array(sieved_integers(&table), dtype)
             return array[::-1] if falling else array
@@ -319,5 +319,6 @@ def totient_table(numbers: range, totient: Callable[[int], Integer]) -> NDArray[
     return tabulate(numbers, TOTIENT, 1, totient)
 
 
-def divisor_sigma_table(numbers: range, k: int, sigma: Callable[[int, int], Integer]) -> NDArray[Any]:
+def divisor_sigma_table(numbers: range, k: int,
+                        sigma: Callable[[int, int], Integer]) -> NDArray[Any]:
     return tabulate(numbers, DIVISOR_SUM, k, lambda n: sigma(n, k))

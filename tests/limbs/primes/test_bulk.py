@@ -7,10 +7,10 @@ import random
 import gmpy2
 import numpy as np
 import pytest
+from _mparith.limbs.primes.bulk import set_balance
 from hypothesis import given
 from hypothesis import strategies as st
 
-from _mparith.limbs.primes.bulk import set_balance
 from mparith import SizeLimitError, config, nth_prime, prime_array, prime_count, primes
 from tests.limbs.transforms import THOROUGH
 from tests.support import plain, rounding
@@ -66,7 +66,7 @@ def test_every_short_range(listed):
 def test_a_single_argument_is_the_stop():
     for stop in range(-1, 12):
         expected = by_gmpy2(0, stop)
-        assert plain(list(primes(stop))) == list(primes(stop=stop)) == expected
+        assert plain(list(primes(stop))) == expected
         assert prime_array(stop).tolist() == expected
 
 
@@ -170,7 +170,9 @@ def test_published_counts(exponent):
 
 def test_the_nth_prime(listed):
     edge = int(np.searchsorted(listed, KNOWN))
-    assert [nth_prime(k + 1) for k in range(edge - 30, edge + 30)] == list(listed[edge - 30 : edge + 30])
+    assert [nth_prime(k + 1) for k in range(edge - 30, edge + 30)] == list(
+        listed[edge - 30 : edge + 30]
+    )
     for k in [*range(1, 9), *range(6530, 6560), *random.Random(2).sample(range(len(listed)), 200)]:
         assert plain(nth_prime(k)) == listed[k - 1]
     assert [nth_prime(10**e) for e in range(11)] == NTH[:11]

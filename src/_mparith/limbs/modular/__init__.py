@@ -1,1 +1,1 @@
-"""Arithmetic modulo m. Only `logarithm`, which loads on first use, is a module of its own."""
+"""Arithmetic modulo m. Only `groups`, which loads on first use, is a module of its own."""

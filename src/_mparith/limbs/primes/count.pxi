@@ -107,7 +107,7 @@ cdef Status count_primes(Context *context, limb *count, limb x) noexcept nogil:
     while cube_root * cube_root * cube_root > x:
         cube_root -= 1
     # Leaves grow in number with y, and the two sieves shrink.
-    cdef limb y = <limb>(balance * cube_root * pow(log(x), 2) / 100)
+    cdef limb y = <limb>(balance * cube_root * min(pow(log(x), 4) / 45000, 40.0))
     y = min(max(y, cube_root + 1), word_root(x))
     cdef int workers = workers_for(context, x // y)
     if (not workers or open_tree(context, &tree, x, y) or add_ordinary_leaves(context, &tree)

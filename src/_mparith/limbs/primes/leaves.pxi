@@ -21,7 +21,8 @@ from libc.string cimport memset
 from _mparith.bits.word cimport word_bits
 from _mparith.kernels.sieve_table cimport WORD_SPAN, Tally, spokes_below
 from _mparith.limbs cimport (
-    FAILED, OK, Mark, charge, clear, count_ones, polled_clear, release, run_tasks, small_primes, take, workers_for,
+    FAILED, OK, Mark, charge, clear, count_ones, polled_clear, release, run_tasks, small_primes,
+    take, workers_for,
 )
 
 
@@ -73,8 +74,14 @@ cdef struct HardJob:
 
 
 cdef inline Py_ssize_t count_up_to(const Tally *tally, limb u) noexcept nogil:
-    cdef limb word = (u - tally.low) // WORD_SPAN, bits = spokes_below((u - tally.low) % WORD_SPAN + 1)
+    cdef limb word = (u - tally.low) // WORD_SPAN
+    cdef limb bits = spokes_below((u - tally.low) % WORD_SPAN + 1)
     return tally.before[word] + (count_ones(tally.words[word] << (64 - bits)) if bits else 0)
+
+
+cdef inline Status charge_along(Context *context, Py_ssize_t i) noexcept nogil:
+    # In a loop of short steps.
+    return OK if ~i & 0xFFFF else charge(context, 10 << 16)
 
 
 cdef Status list_composites(Context *context, Tree *tree) noexcept nogil:
@@ -103,10 +110,12 @@ cdef Status list_composites(Context *context, Tree *tree) noexcept nogil:
         tier = &tree.tiers[b]
         tier.values = <uint32_t *>take(context, count // 2 + 1)
         tier.marks = <int16_t *>take(context, count // 4 + 1)
-        if not tier.values or not tier.marks or charge(context, 4 * count):
+        if not tier.values or not tier.marks:
             return FAILED
         count = 0
         for i in range(wider.count if wider else <Py_ssize_t>((y + 1) // 2)):
+            if charge_along(context, i):
+                return FAILED
             mark = tier.marks[count] = wider.marks[i] if wider else marks[i]
             tier.values[count] = wider.values[i] if wider else 2 * i + 1
             count += (abs(mark) >> (b - 1) != 0) & (mark != INT16_MAX)
@@ -124,14 +133,16 @@ cdef Status add_ordinary_leaves(Context *context, Tree *tree) noexcept nogil:
     cdef Tally period = Tally(&words[0], &before[0], 0)
     cdef const Composites *composites = &tree.tiers[FIRST_TIER]
     cdef Py_ssize_t i
-    if charge(context, 30 * (tree.a + composites.count)):
-        return FAILED
     loops.presieve(<uint8_t *>words, 8 * PERIOD_WORDS, 0, patterns, 1)
     loops.fill_tally(&period, PERIOD_WORDS, 0)
     tree.total += periodic_count(&period, tree.x)
     for i in range(PERIODIC, tree.a):
+        if charge_along(context, i):
+            return FAILED
         tree.total -= periodic_count(&period, tree.x // tree.primes[i])
     for i in range(composites.count):
+        if charge_along(context, i):
+            return FAILED
         tree.total += (periodic_count(&period, tree.x // composites.values[i])
                        * (2 * (composites.marks[i] < 0) - 1))
     return OK
@@ -149,7 +160,8 @@ cdef limb sum_pi_folded(const Tree *tree, limb n, limb low, limb high) noexcept 
     cdef Py_ssize_t q_start = count_up_to(pi, low), q_stop = count_up_to(pi, middle)
     if middle == high:
         return sum_pi(tree, n, q_start, q_stop)
-    cdef Py_ssize_t r_start = count_up_to(pi, n // high), r_stop = count_up_to(pi, n // (middle + 1))
+    cdef Py_ssize_t r_start = count_up_to(pi, n // high)
+    cdef Py_ssize_t r_stop = count_up_to(pi, n // (middle + 1))
     cdef limb total = r_start * count_up_to(pi, high) - r_stop * q_stop
     cdef Py_ssize_t shared = max(q_start, r_start)
     if shared >= r_stop:
@@ -172,7 +184,8 @@ cdef void add_easy_leaves_of(void *opaque, Py_ssize_t index, int worker) noexcep
     job.totals[worker * TOTAL_STRIDE] += total
 
 
-cdef Status add_easy_leaves(Context *context, Tree *tree, limb cube_root, int workers) noexcept nogil:
+cdef Status add_easy_leaves(Context *context, Tree *tree, limb cube_root,
+                            int workers) noexcept nogil:
     # And the trivial ones, which are all that a prime above the cube root has.
     cdef EasyJob job = EasyJob(tree, PERIODIC, take(context, workers * TOTAL_STRIDE))
     cdef Py_ssize_t count, i, stop = max(count_up_to(&tree.pi, cube_root), <Py_ssize_t>PERIODIC)
@@ -226,7 +239,8 @@ cdef void sieve_segment(void *opaque, Py_ssize_t index, int worker) noexcept nog
     cdef const HardJob *job = <HardJob *>opaque
     cdef Segment *segment = &job.segments[index]
     cdef limb *words = job.rooms + worker * job.room + job.margin
-    cdef Tally tally = Tally(words, <uint32_t *>(words + <int>SEGMENT_WORDS + job.margin), segment.low)
+    cdef uint32_t *before = <uint32_t *>(words + <int>SEGMENT_WORDS + job.margin)
+    cdef Tally tally = Tally(words, before, segment.low)
     cdef Py_ssize_t b
     loops.presieve(<uint8_t *>words, 8 * segment.words, segment.low // 30, patterns, 1)
     for b in range(PERIODIC, segment.stop):

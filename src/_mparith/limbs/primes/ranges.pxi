@@ -3,7 +3,9 @@ tested. Below B, that test is a proof.
 """
 from _mparith.bits.word cimport trailing_zeros
 from _mparith.kernels.sieve_table cimport WORD_SPAN, spoke
-from _mparith.limbs cimport FAILED, OK, Mark, baillie_psw, charge, release, run_tasks, take, workers_for
+from _mparith.limbs cimport (
+    FAILED, OK, Mark, baillie_psw, charge, release, run_tasks, take, workers_for,
+)
 
 
 cdef enum:

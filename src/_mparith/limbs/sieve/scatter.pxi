@@ -9,7 +9,7 @@ from libc.math cimport sqrt
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memset
 
-from _mparith.bits.contract cimport prefetch, unlikely
+from _mparith.bits.contract cimport unlikely
 from _mparith.kernels.sieve_table cimport WORD_SPAN, bit_of, spoke, spokes_below
 from _mparith.limbs cimport (
     FAILED, LISTED, OK, Mark, charge, release, run_tasks, take, workers_for,
@@ -20,6 +20,7 @@ cdef enum:
     # A hit is one word: its byte, then p // 30, then the spokes of p and of the cofactor.
     BYTE_SHIFT = 34
     REGION_BITS = 17
+    REGION = 1 << REGION_BITS  # bytes
     BUCKET = 1 << 13  # hits
     BUCKET_STRIDE = BUCKET + 16  # so that buckets do not share a set of the cache
     SHORTEST_CHUNK = 1 << 22  # bytes
@@ -71,7 +72,8 @@ cdef void open_source(Source *source, limb first, Py_ssize_t n) noexcept nogil:
 cdef Py_ssize_t draw_primes(Source *source) noexcept nogil:
     cdef Py_ssize_t n = min(source.left, <Py_ssize_t>BATCH_WORDS)
     cdef Py_ssize_t count = loops.list_bits(source.primes, source.words, n, source.low)
-    source.words, source.low, source.left = source.words + n, source.low + WORD_SPAN * n, source.left - n
+    source.words, source.low = source.words + n, source.low + WORD_SPAN * n
+    source.left -= n
     return count
 
 
@@ -79,7 +81,8 @@ cdef Py_ssize_t first_hits(limb *hits, Py_ssize_t count, limb first, limb n) noe
     # Turn primes into hits, and return how many are in range.
     cdef limb p, cofactor, distance, bit, low = 30 * first
     cdef Py_ssize_t i, kept = 0
-    if count and hits[0] > 30 * n and first:  # Most have no multiple in range, which is quicker to see.
+    if count and hits[0] > 30 * n and first:
+        # Most have no multiple in range, which is quicker to see.
         for i in range(count):
             p = hits[kept] = hits[i]
             kept += p - (low - 1) % p <= 30 * n
@@ -98,9 +101,9 @@ cdef void empty_bucket(Scatterer *own, limb region, limb n) noexcept nogil:
     cdef uint8_t *bytes = own.bytes + (region << REGION_BITS)
     cdef const uint32_t *entries = own.buckets + region * BUCKET_STRIDE
     cdef limb i, count = own.filled[region]
-    if count > BUCKET // 8:
-        for i in range(min(n - (region << REGION_BITS), <limb>1 << REGION_BITS) // 64):
-            prefetch(bytes + 64 * i)
+    if count > BUCKET // 8:  # Lines come sooner in order. A mere prefetch would be dropped.
+        for i in range(min(n - (region << REGION_BITS), <limb>REGION) // 64):
+            (<volatile uint8_t *>bytes)[64 * i] &= 255
     for i in range(count):
         bytes[entries[i] >> 8] &= entries[i]
     own.filled[region] = 0
@@ -119,7 +122,7 @@ cdef void strike_hits(Scatterer *own, limb n, limb *hits, Py_ssize_t count) noex
             step, region = steps[hit & 63], hit >> (BYTE_SHIFT + REGION_BITS)
             filled = own.filled[region]
             buckets[region * BUCKET_STRIDE + filled] = (
-                (hit >> BYTE_SHIFT & ((1 << REGION_BITS) - 1)) << 8 | step.mask)
+                (hit >> BYTE_SHIFT & (REGION - 1)) << 8 | step.mask)
             own.filled[region] = filled + 1
             if unlikely(filled + 1 == BUCKET):
                 empty_bucket(own, region, n)
@@ -141,7 +144,8 @@ cdef void scatter_some(void *job, Py_ssize_t index, int worker) noexcept nogil:
         strike_hits(own, scatter.n, hits, count)
 
 
-cdef Status open_scatterer(Context *context, Scatterer *own, limb *words, Py_ssize_t n) noexcept nogil:
+cdef Status open_scatterer(Context *context, Scatterer *own, limb *words,
+                           Py_ssize_t n) noexcept nogil:
     # On these bits or, for NULL, on its own.
     cdef Py_ssize_t i, regions = ((n - 1) >> REGION_BITS) + 1
     own.buckets = <uint32_t *>take(context, regions * BUCKET_STRIDE // 2)
@@ -151,17 +155,18 @@ cdef Status open_scatterer(Context *context, Scatterer *own, limb *words, Py_ssi
     for i in range(regions):
         own.filled[i] = 0
         if not words:
-            memset(own.bytes + (i << REGION_BITS), 255, min((n + 7 & -8) - (i << REGION_BITS), 1 << REGION_BITS))
-            if charge(context, 1 << REGION_BITS):
+            memset(own.bytes + i * REGION, 255, min((n + 7 & -8) - i * REGION, <Py_ssize_t>REGION))
+            if charge(context, REGION):
                 return FAILED
     return OK
 
 
-cdef Status close_scatterer(Context *context, Scatterer *own, limb *words, Py_ssize_t n) noexcept nogil:
+cdef Status close_scatterer(Context *context, Scatterer *own, limb *words,
+                            Py_ssize_t n) noexcept nogil:
     cdef const limb *private = <limb *>own.bytes
     cdef Py_ssize_t i, j
     for i in range(((n - 1) >> REGION_BITS) + 1):
-        if charge(context, min(n, 1 << REGION_BITS)):
+        if charge(context, min(n, <Py_ssize_t>REGION)):
             return FAILED
         empty_bucket(own, i, n)
         if private != words:
@@ -184,8 +189,10 @@ cdef Status scatter_chunk(Context *context, limb *words, limb first, Py_ssize_t 
     cdef Py_ssize_t k, length
     cdef int64_t work
     scatter.workers = <Scatterer *>take(context, workers * sizeof(Scatterer) // sizeof(limb))
+    if not scatter.workers:
+        return FAILED
     for k in range(workers):
-        if not scatter.workers or open_scatterer(context, &scatter.workers[k], NULL if k else words, n):
+        if open_scatterer(context, &scatter.workers[k], NULL if k else words, n):
             return FAILED
     while scatter.stop < stop:
         # A byte has under three primes, and each hits 8 * n / p times.

@@ -1,22 +1,23 @@
-"""Each prime up to the root of a block's last number visits its multiples there, and divides itself
+"""Each prime up to the root of a part's last number visits its multiples there, and divides itself
 out by its inverse modulo B. What is then left of a number is 1 or a prime.
 """
-from libc.stdint cimport int8_t, int64_t
+from libc.stdint cimport int8_t
 
 from _mparith.bits.reciprocal cimport odd_inverse
-from _mparith.bits.word cimport LIMB_MAX, mul64, trailing_zeros, word_bits
+from _mparith.bits.word cimport LIMB_MAX, mul64, word_bits
 from _mparith.kernels cimport kernels
 from _mparith.limbs cimport (
-    FAILED, LISTED, OK, Mark, add_n, charge, clear, copy, finish_words, primes_up_to, release, small_primes, take,
+    FAILED, LISTED, OK, Mark, add_n, charge, clear, copy, finish_words, primes_up_to, release,
+    small_primes, take,
 )
 
 
 cdef enum:
     CACHED_ITEMS = 1 << 14
-    MOST_ITEMS = 1 << 21  # in a block
+    MOST_ITEMS = 1 << 21  # in a part
     ITEMS_AT_ONCE = 1 << 16  # between two charges
 
-cdef struct Stretch:
+cdef struct Part:
     const Table *table
     limb start
     Py_ssize_t count
@@ -25,33 +26,33 @@ cdef struct Stretch:
     limb *spare  # of a value's width
 
 
-cdef inline Py_ssize_t block_items(const Table *table) noexcept nogil:
+cdef inline Py_ssize_t part_items(const Table *table) noexcept nogil:
     cdef limb root = word_root(table.start + (table.count - 1) * table.step)
     return min(<limb>table.count, max(root if table.step == 1 else 4 * root, <limb>CACHED_ITEMS),
                <limb>(MOST_ITEMS // table.width + 1))
 
 
 cdef bint sieving_pays(const Table *table) noexcept nogil:
-    # In cycles: what a block spends on its primes, and what factoring its numbers would.
+    # In cycles: what a part spends on its primes, and what factoring its numbers would.
     cdef limb root = word_root(table.start + (table.count - 1) * table.step)
     cdef int bits = word_bits(root)
     return (root * (40 if table.step == 1 else 200) // bits
-            < <limb>block_items(table) * (500 + (2 << 3 * bits // 8)))
+            < <limb>part_items(table) * (500 + (2 << 3 * bits // 8)))
 
 
-cdef void scale_divisor_sum(const Stretch *block, limb *value, limb p, int exponent) noexcept nogil:
+cdef void scale_divisor_sum(const Part *part, limb *value, limb p, int exponent) noexcept nogil:
     # By 1 + q + ... + q**exponent, where q = p**power, in Horner's way.
-    cdef Py_ssize_t width = block.table.width
+    cdef Py_ssize_t width = part.table.width
     cdef limb left, factor
-    copy(block.spare, value, width)
+    copy(part.spare, value, width)
     for _ in range(exponent):
-        left = block.table.power
+        left = part.table.power
         while left:
             factor = 1
             while left and not mul64(factor, p)[0]:
                 factor, left = factor * p, left - 1
             kernels.mul_1(value, value, width, factor)
-        add_n(value, value, block.spare, width)
+        add_n(value, value, part.spare, width)
 
 
 cdef inline limb word_power(limb p, limb power) noexcept nogil:
@@ -61,13 +62,13 @@ cdef inline limb word_power(limb p, limb power) noexcept nogil:
     return result
 
 
-cdef inline void visit(const Stretch *block, Py_ssize_t i, Py_ssize_t stop, limb stride, limb p,
+cdef inline void visit(const Part *part, Py_ssize_t i, Py_ssize_t stop, limb stride, limb p,
                        Function function, bint wide) noexcept nogil:
     # Needs p to divide each of these numbers.
-    cdef limb *rests = block.rests
-    cdef limb *values = block.values
+    cdef limb *rests = part.rests
+    cdef limb *values = part.values
     cdef limb inverse = odd_inverse(p), most = LIMB_MAX // p, rest, factor
-    cdef limb q = word_power(p, block.table.power) if function == DIVISOR_SUM and not wide else 0
+    cdef limb q = word_power(p, part.table.power) if function == DIVISOR_SUM and not wide else 0
     cdef int exponent
     while i < stop:
         rest, exponent = rests[i] >> 1 if p == 2 else rests[i] * inverse, 1
@@ -78,15 +79,15 @@ cdef inline void visit(const Stretch *block, Py_ssize_t i, Py_ssize_t stop, limb
                       else factor * q + 1)
         rests[i] = rest
         if wide:
-            scale_divisor_sum(block, values + i * block.table.width, p, exponent)
+            scale_divisor_sum(part, values + i * part.table.width, p, exponent)
         else:
             values[i] *= factor
         i += stride
 
 
-cdef Status divide_out(Context *context, const Stretch *block, limb p) noexcept nogil:
-    cdef const Table *table = block.table
-    cdef limb i = p - 1 - (block.start - 1) % p, stride = p, stop
+cdef Status divide_out(Context *context, const Part *part, limb p) noexcept nogil:
+    cdef const Table *table = part.table
+    cdef limb i = p - 1 - (part.start - 1) % p, stride = p, stop
     if table.step > 1:
         if table.step % p:
             i = i * finish_words(table.step % p, p)[0].m11 % p
@@ -94,23 +95,24 @@ cdef Status divide_out(Context *context, const Stretch *block, limb p) noexcept 
             return OK
         else:
             stride = 1
-    while i < <limb>block.count:
-        stop = min(i + stride * (ITEMS_AT_ONCE // table.width + 1), <limb>block.count)
+    while i < <limb>part.count:
+        stop = min(i + stride * (ITEMS_AT_ONCE // table.width + 1), <limb>part.count)
         if table.function == MOBIUS:
-            visit(block, i, stop, stride, p, MOBIUS, False)
+            visit(part, i, stop, stride, p, MOBIUS, False)
         elif table.function == TOTIENT:
-            visit(block, i, stop, stride, p, TOTIENT, False)
+            visit(part, i, stop, stride, p, TOTIENT, False)
         elif table.width == 1:
-            visit(block, i, stop, stride, p, DIVISOR_SUM, False)
+            visit(part, i, stop, stride, p, DIVISOR_SUM, False)
         else:
-            visit(block, i, stop, stride, p, DIVISOR_SUM, True)
+            visit(part, i, stop, stride, p, DIVISOR_SUM, True)
         if charge(context, 10 * table.width * table.width * (stop - i) // stride):
             return FAILED
         i = stop
     return OK
 
 
-cdef Status divide_by_large_primes(Context *context, const Stretch *block, limb root) noexcept nogil:
+cdef Status divide_by_large_primes(Context *context, const Part *part,
+                                   limb root) noexcept nogil:
     cdef Mark mark = context.scratch
     cdef Source *source = <Source *>take(context, sizeof(Source) // sizeof(limb))
     cdef limb p, first = LISTED // 30
@@ -124,17 +126,17 @@ cdef Status divide_by_large_primes(Context *context, const Stretch *block, limb 
             if charge(context, 100 * count):
                 return FAILED
             for p in source.primes[:count]:
-                if LISTED < p <= root and divide_out(context, block, p):
+                if LISTED < p <= root and divide_out(context, part, p):
                     return FAILED
         first += SPAN
     release(context, mark)
     return OK
 
 
-cdef void take_last_primes(const Stretch *block, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
-    cdef Table table = block.table[0]
-    cdef limb *rests = block.rests
-    cdef limb *values = block.values
+cdef void take_last_primes(const Part *part, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+    cdef Table table = part.table[0]
+    cdef limb *rests = part.rests
+    cdef limb *values = part.values
     cdef Py_ssize_t i
     if table.function == MOBIUS:
         for i in range(start, stop):
@@ -147,45 +149,45 @@ cdef void take_last_primes(const Stretch *block, Py_ssize_t start, Py_ssize_t st
             values[i] *= word_power(rests[i], table.power) + (rests[i] > 1)
     else:
         for i in range(start, stop):
-            scale_divisor_sum(block, values + i * table.width, rests[i], rests[i] > 1)
+            scale_divisor_sum(part, values + i * table.width, rests[i], rests[i] > 1)
 
 
-cdef Status fill_block(Context *context, const Stretch *block) noexcept nogil:
-    cdef Py_ssize_t i, width = block.table.width, at_once = ITEMS_AT_ONCE // width + 1
-    cdef limb p, step = block.table.step, root = word_root(block.start + (block.count - 1) * step)
+cdef Status fill_part(Context *context, const Part *part) noexcept nogil:
+    cdef Py_ssize_t i, width = part.table.width, at_once = ITEMS_AT_ONCE // width + 1
+    cdef limb p, step = part.table.step, root = word_root(part.start + (part.count - 1) * step)
     if width > 1:
-        clear(block.values, block.count * width)
-    for i in range(block.count):
-        block.rests[i], block.values[i * width] = block.start + i * step, 1
+        clear(part.values, part.count * width)
+    for i in range(part.count):
+        part.rests[i], part.values[i * width] = part.start + i * step, 1
     for p in small_primes[:primes_up_to(min(root, <limb>(LISTED - 1)))]:
-        if divide_out(context, block, p):
+        if divide_out(context, part, p):
             return FAILED
-    if root > LISTED and divide_by_large_primes(context, block, root):
+    if root > LISTED and divide_by_large_primes(context, part, root):
         return FAILED
     i = 0
-    while i < block.count:
-        if charge(context, 4 * width * width * min(at_once, block.count - i)):
+    while i < part.count:
+        if charge(context, 4 * width * width * min(at_once, part.count - i)):
             return FAILED
-        take_last_primes(block, i, min(i + at_once, block.count))
+        take_last_primes(part, i, min(i + at_once, part.count))
         i += at_once
     return OK
 
 
 cdef Status fill_table(Context *context, void *values, const Table *table) noexcept nogil:
     cdef Mark mark = context.scratch
-    cdef Py_ssize_t i, done = 0, items = block_items(table)
+    cdef Py_ssize_t i, done = 0, items = part_items(table)
     cdef limb *room = take(context, 2 * items + table.width)
-    cdef Stretch block = Stretch(table, table.start, 0, room, room + items, room + 2 * items)
+    cdef Part part = Part(table, table.start, 0, room, room + items, room + 2 * items)
     if not room:
         return FAILED
     while done < table.count:
-        block.start, block.count = table.start + done * table.step, min(items, table.count - done)
+        part.start, part.count = table.start + done * table.step, min(items, table.count - done)
         if table.function != MOBIUS:
-            block.values = <limb *>values + done * table.width
-        if fill_block(context, &block):
+            part.values = <limb *>values + done * table.width
+        if fill_part(context, &part):
             return FAILED
-        for i in range(block.count if table.function == MOBIUS else 0):
-            (<int8_t *>values)[done + i] = block.values[i]
-        done += block.count
+        for i in range(part.count if table.function == MOBIUS else 0):
+            (<int8_t *>values)[done + i] = part.values[i]
+        done += part.count
     release(context, mark)
     return OK

@@ -15,8 +15,7 @@ from _mparith.kernels.sieve_table cimport (
     MOST_PATTERNS, PATTERN_RUN, Pattern, SieveKernels, bit_of, spoke,
 )
 from _mparith.limbs cimport (
-    FAILED, LISTED, LISTED_COUNT, OK, primes_up_to, release, Mark, run_tasks, small_primes, take,
-    workers_for,
+    FAILED, LISTED, LISTED_COUNT, OK, Mark, release, run_tasks, small_primes, take, workers_for,
 )
 
 

@@ -12,7 +12,6 @@ J. Cryptology 12, 1999. E. Teske, "On Random Walks for Pollard's Rho Method", Ma
 from libc.math cimport sqrt
 
 from _mparith.bits.contract cimport require
-from _mparith.bits.inlining cimport end_forced_inlining
 from _mparith.bits.pair cimport add_pair
 from _mparith.bits.word cimport word_bits
 from _mparith.limbs cimport (
@@ -177,6 +176,11 @@ cdef Status start_walks(Context *context, Walks *walks) noexcept nogil:
     return OK
 
 
+cdef inline void add_jump(Walker *walker, limb jump) noexcept nogil:
+    cdef limb *exponent = walker.exponent
+    exponent[1], exponent[0] = add_pair(exponent[1], exponent[0], 0, jump)
+
+
 cdef limb walk_abreast(Ring *ring, const Walks *walks, Py_ssize_t first, limb steps) noexcept nogil:
     # Returns the steps that each took. They work on copies, which no other thread's lie next to.
     cdef State *state = <State *>walks.state
@@ -185,6 +189,7 @@ cdef limb walk_abreast(Ring *ring, const Walks *walks, Py_ssize_t first, limb st
     cdef limb *x = take(ring.context, ABREAST * n)
     cdef Walker walkers[ABREAST]
     cdef Walker *walker
+    cdef Point *point
     cdef limb key, choice, taken = 0, rare = ~<limb>0 >> rarity(walks)
     if not x:
         return 0
@@ -197,15 +202,15 @@ cdef limb walk_abreast(Ring *ring, const Walks *walks, Py_ssize_t first, limb st
             walker, key = &walkers[i], hash_element(x + i * n, n)
             walker.idle += 1
             if key <= rare:
-                walker.points[walker.noted].key, walker.points[walker.noted].walker = key, first + i + 1
-                copy(walker.points[walker.noted].exponent, walker.exponent, 2)
+                point = &walker.points[walker.noted]
+                point.key, point.walker = key, first + i + 1
+                copy(point.exponent, walker.exponent, 2)
                 walker.noted, walker.idle = walker.noted + 1, 0
                 if walker.noted == NOTED:
                     steps = taken
             choice = (key >> 16) % MULTIPLIERS
             mulmod(ring, x + i * n, x + i * n, multipliers + choice * n)
-            walker.exponent[1], walker.exponent[0] = add_pair(walker.exponent[1], walker.exponent[0],
-                                                              0, state.jumps[choice])
+            add_jump(walker, state.jumps[choice])
     copy(element(walks, 1 + MULTIPLIERS + first), x, ABREAST * n)
     for i in range(ABREAST):
         state.walkers[first + i] = walkers[i]
@@ -255,7 +260,7 @@ cdef void gather_points(Ring *ring, Walks *walks) noexcept nogil:
         walker.noted = 0
         if stuck:
             mulmod(ring, x, x, element(walks, 0))
-            walker.exponent[1], walker.exponent[0] = add_pair(walker.exponent[1], walker.exponent[0], 0, 1)
+            add_jump(walker, 1)
             walker.idle = 0
 
 
@@ -287,6 +292,3 @@ cdef Status continue_walks(Context *context, Walks *walks, limb *steps) noexcept
             return FAILED
     release(context, mark)
     return OK
-
-
-end_forced_inlining()

@@ -1,0 +1,2 @@
+include "logarithm.pxd"
+include "word_roots.pxd"
