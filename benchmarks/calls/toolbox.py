@@ -28,6 +28,6 @@ GROUPS = {
     ],
     (20, 2**17): [
         "discrete_log(powmod(element, subgroup // 3, field), element, field)",
-        *("roots_mod(1, 2 * n, 3 * 65537 * 2**20)", "list(convergents(range(1, n // 8)))"),
+        *("roots_mod(1, 2 * n, 65537 * 2**6)", "list(convergents(range(1, n // 8)))"),
     ],
 }

@@ -13,7 +13,7 @@ from _mparith.integer cimport (
 from _mparith.kernels.sieve_table cimport WORD_SPAN, spoke
 from _mparith.limbs cimport TINY, baillie_psw, bit_length, sift, small_primes, trial_depth, trimmed
 from _mparith.limbs.primes.bulk cimport (
-    DIVISOR_SUM, MOBIUS, TOTIENT, Function, Table, Window, count_primes, fill_table, find_prime,
+    DIVISOR_SUM, MOBIUS, TOTIENT, Function, Table, Window, count_primes, sieve_values, find_prime,
     list_marked, mark_primes, sieving_pays, window_words,
 )
 from _mparith.ntheory.lists cimport object_bits
@@ -245,7 +245,7 @@ cdef object sieved(Table *table, object dtype):
     cdef Call call
     array = np.empty(table.count * table.width, dtype)
     cdef void *values = vector_data(array)
-    end(&call, fill_table(begin(&call), values, table))
+    end(&call, sieve_values(begin(&call), values, table))
     return array
 
 

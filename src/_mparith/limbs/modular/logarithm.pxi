@@ -25,13 +25,13 @@ cdef enum:
     TASKS = 16
     ABREAST = 2  # walkers in a task, whose products overlap
     WALKERS = TASKS * ABREAST
-    MULTIPLIERS = 64
+    JUMPS = 64
     POINT_BITS = 9  # there are at most 2**POINT_BITS distinguished points in sqrt(q) steps
-    MOST_POINTS = 16 << POINT_BITS
-    SLOTS = 2 * MOST_POINTS
+    FULL_TABLE = 16 << POINT_BITS
+    SLOTS = 2 * FULL_TABLE
     NOTED = 8  # points that a walker may pass in one task
     PATIENCE = 32  # times the usual gap between points; after that a walker is in a loop
-    TASK_WORK = 1 << 21
+    STAGE_WORK = 1 << 21
     CALL_WORK = 1 << 29
 
 cdef struct Point:
@@ -48,7 +48,7 @@ cdef struct Walker:
 cdef struct State:
     Point slots[SLOTS]
     Walker walkers[WALKERS]
-    limb jumps[MULTIPLIERS]
+    limb jumps[JUMPS]
     # Then elements: g, each multiplier, and each walker's.
 
 cdef struct Stage:
@@ -71,7 +71,7 @@ cdef inline limb hash_element(const limb *x, Py_ssize_t n) noexcept nogil:
     return mixed(total)
 
 
-cdef Status word_power(Ring *ring, limb *z, const limb *x, limb exponent) noexcept nogil:
+cdef Status raise_element(Ring *ring, limb *z, const limb *x, limb exponent) noexcept nogil:
     # Needs exponent > 0.
     copy(z, x, ring.n)
     return ring_power(ring, z, &exponent, word_bits(exponent))
@@ -111,7 +111,7 @@ cdef Status baby_giant(Context *context, int64_t *k, const Equation *equation,
             return FAILED
         if same(&ring, x, h):  # g has no other powers
             most = bound = babies
-    if k[0] and word_power(&ring, giant, g, babies):
+    if k[0] and raise_element(&ring, giant, g, babies):
         return FAILED
     copy(x, ring.one, n)
     reach = 0
@@ -123,7 +123,7 @@ cdef Status baby_giant(Context *context, int64_t *k, const Equation *equation,
         slot = key >> (64 - bits)
         while slots[slot] and k[0] < 0:
             if slots[slot] & ~low == key << bits:
-                if word_power(&ring, check, g, reach + 1 - (slots[slot] & low)):
+                if raise_element(&ring, check, g, reach + 1 - (slots[slot] & low)):
                     return FAILED
                 if same(&ring, check, h):
                     k[0] = reach + 1 - (slots[slot] & low)
@@ -133,7 +133,7 @@ cdef Status baby_giant(Context *context, int64_t *k, const Equation *equation,
 
 
 cdef Py_ssize_t walks_room(Py_ssize_t n) noexcept nogil:
-    return sizeof(State) // sizeof(limb) + (1 + MULTIPLIERS + WALKERS) * n
+    return sizeof(State) // sizeof(limb) + (1 + JUMPS + WALKERS) * n
 
 
 cdef inline limb *element(const Walks *walks, Py_ssize_t i) noexcept nogil:
@@ -153,7 +153,7 @@ cdef Status start_walks(Context *context, Walks *walks) noexcept nogil:
     require(20 <= walks.bits <= 128)
     cdef Mark mark = context.scratch
     cdef State *state = <State *>walks.state
-    cdef limb *h = element(walks, 1 + MULTIPLIERS)
+    cdef limb *h = element(walks, 1 + JUMPS)
     cdef Ring ring
     cdef limb seed = 1
     cdef Py_ssize_t i
@@ -163,10 +163,10 @@ cdef Status start_walks(Context *context, Walks *walks) noexcept nogil:
             or to_ring(&ring, element(walks, 0), walks.equation.g, walks.equation.gn)
             or to_ring(&ring, h, walks.equation.h, walks.equation.hn)):
         return FAILED
-    for i in range(MULTIPLIERS):
+    for i in range(JUMPS):
         seed = mixed(seed + i)
         state.jumps[i] = (seed >> max(64 - walks.bits, 1)) + 1
-        if word_power(&ring, element(walks, 1 + i), element(walks, 0), state.jumps[i]):
+        if raise_element(&ring, element(walks, 1 + i), element(walks, 0), state.jumps[i]):
             return FAILED
     for i in range(1, WALKERS):
         mulmod(&ring, h + i * ring.n, h + (i - 1) * ring.n, h)
@@ -193,7 +193,7 @@ cdef limb walk_abreast(Ring *ring, const Walks *walks, Py_ssize_t first, limb st
     cdef limb key, choice, taken = 0, rare = ~<limb>0 >> rarity(walks)
     if not x:
         return 0
-    copy(x, element(walks, 1 + MULTIPLIERS + first), ABREAST * n)
+    copy(x, element(walks, 1 + JUMPS + first), ABREAST * n)
     for i in range(ABREAST):
         walkers[i] = state.walkers[first + i]
     while taken < steps:
@@ -208,10 +208,10 @@ cdef limb walk_abreast(Ring *ring, const Walks *walks, Py_ssize_t first, limb st
                 walker.noted, walker.idle = walker.noted + 1, 0
                 if walker.noted == NOTED:
                     steps = taken
-            choice = (key >> 16) % MULTIPLIERS
+            choice = (key >> 16) % JUMPS
             mulmod(ring, x + i * n, x + i * n, multipliers + choice * n)
             add_jump(walker, state.jumps[choice])
-    copy(element(walks, 1 + MULTIPLIERS + first), x, ABREAST * n)
+    copy(element(walks, 1 + JUMPS + first), x, ABREAST * n)
     for i in range(ABREAST):
         state.walkers[first + i] = walkers[i]
     return 0 if ring.status else taken
@@ -236,7 +236,7 @@ cdef bint store_point(Walks *walks, const Point *point) noexcept nogil:
         slot = (slot + 1) % SLOTS
     if not slots[slot].walker:
         slots[slot], walks.points = point[0], walks.points + 1
-        walks.exhausted = walks.points >= MOST_POINTS
+        walks.exhausted = walks.points >= FULL_TABLE
         return False
     if slots[slot].walker != point.walker:
         walks.met = True
@@ -253,7 +253,7 @@ cdef void gather_points(Ring *ring, Walks *walks) noexcept nogil:
     cdef bint stuck
     cdef limb i, j
     for i in range(WALKERS):
-        walker, x = &(<State *>walks.state).walkers[i], element(walks, 1 + MULTIPLIERS + i)
+        walker, x = &(<State *>walks.state).walkers[i], element(walks, 1 + JUMPS + i)
         stuck = walker.idle >> rarity(walks) >= PATIENCE
         for j in range(walker.noted):
             stuck |= store_point(walks, &walker.points[j])
@@ -272,7 +272,7 @@ cdef Status continue_walks(Context *context, Walks *walks, limb *steps) noexcept
     cdef Ring ring
     cdef Stage stage
     stage.ring, stage.walks = &ring, walks
-    stage.steps = min(<limb>1 << rarity(walks), <limb>(TASK_WORK // (ABREAST * product) + 1))
+    stage.steps = min(<limb>1 << rarity(walks), <limb>(STAGE_WORK // (ABREAST * product) + 1))
     cdef int64_t work = ABREAST * stage.steps * product
     cdef int workers = workers_for(context, 16 * work * TASKS)
     if not workers or open_walks_ring(context, &ring, walks):

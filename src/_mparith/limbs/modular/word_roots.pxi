@@ -11,22 +11,22 @@ from _mparith.bits.word cimport div64
 from _mparith.limbs cimport finish_words, jacobi_of_words, short_addmod, word_mulmod
 
 
-cdef struct Field:
+cdef struct WordField:
     limb p
     limb inverse
     limb one
 
 
-cdef inline limb times(Field field, limb x, limb y) noexcept nogil:
+cdef inline limb mul_in(WordField field, limb x, limb y) noexcept nogil:
     return word_mulmod(x, y, field.p, field.inverse)
 
 
-cdef limb raised(Field field, limb x, limb exponent) noexcept nogil:
+cdef limb raised(WordField field, limb x, limb exponent) noexcept nogil:
     # From the low bit, so that squares need not wait for products.
     cdef limb z = x if exponent & 1 else field.one
     while exponent > 1:
-        x, exponent = times(field, x, x), exponent >> 1
-        z = times(field, z, x if exponent & 1 else field.one)
+        x, exponent = mul_in(field, x, x), exponent >> 1
+        z = mul_in(field, z, x if exponent & 1 else field.one)
     return z
 
 
@@ -35,9 +35,10 @@ cdef inline limb inverse_exponent(limb k, limb order) noexcept nogil:
     return finish_words(k, order)[0].m11 if k > 1 and order > 1 else 1
 
 
-cdef limb subgroup_generator(Field field, limb size, const limb *primes, int count) noexcept nogil:
+cdef limb subgroup_generator(WordField field, limb size, const limb *primes,
+                             int count) noexcept nogil:
     # Needs the primes of `size`, rising.
-    cdef limb generator, candidate = field.one, plain = 1
+    cdef limb generator = 0, candidate = field.one, plain = 1
     cdef int i = -1
     while i < count:
         short_addmod(&candidate, &candidate, &field.one, &field.p, 1)
@@ -51,7 +52,7 @@ cdef limb subgroup_generator(Field field, limb size, const limb *primes, int cou
 
 cdef bint roots_modulo_word(limb *z, limb a, limb k, limb p, limb count) noexcept nogil:
     require(p & 1 and 0 < a < p and count <= FEW_ROOTS and (p - 1) % count == k % count == 0)
-    cdef Field field = Field(p, odd_inverse(p), -p % p)
+    cdef WordField field = WordField(p, odd_inverse(p), -p % p)
     cdef limb primes[3]
     cdef limb q, i, j, rest = p - 1, left = count
     cdef int prime_count = 0
@@ -65,9 +66,9 @@ cdef bint roots_modulo_word(limb *z, limb a, limb k, limb p, limb count) noexcep
     a = div64(a, 0, p)[1]
     cdef limb u = raised(field, a, inverse_exponent(k // count, (p - 1) // count))
     cdef limb part = raised(field, u, inverse_exponent(count, rest) - 1)
-    cdef limb root = times(field, part, u)
+    cdef limb root = mul_in(field, part, u)
     # root**count = u * error. If there is a root, the order of the error divides `order`.
-    cdef limb error = times(field, part, raised(field, root, count - 1))
+    cdef limb error = mul_in(field, part, raised(field, root, count - 1))
     cdef limb order = (p - 1) // rest // count
     if raised(field, error, order) != field.one:
         return False
@@ -81,14 +82,14 @@ cdef bint roots_modulo_word(limb *z, limb a, limb k, limb p, limb count) noexcep
             for _ in range(q - 1):
                 if raised(field, error, order) == field.one:
                     break
-                root, error = times(field, root, generator), times(field, error, step)
+                root, error = mul_in(field, root, generator), mul_in(field, error, step)
             generator = raised(field, generator, q)
     if raised(field, root, k) != a:
         return False
-    root = times(field, root, 1)  # A plain residue times an element is a plain residue.
+    root = mul_in(field, root, 1)  # A plain residue times an element is a plain residue.
     for i in range(count):
         j = i
         while j and z[j - 1] > root:
             z[j], j = z[j - 1], j - 1
-        z[j], root = root, times(field, root, unity)
+        z[j], root = root, mul_in(field, root, unity)
     return True

@@ -44,7 +44,7 @@ cdef Py_ssize_t primes_between(uint32_t *z, const Tally *pi, limb low, limb high
     return count
 
 
-cdef Status open_tree(Context *context, Tree *tree, limb x, limb y) noexcept nogil:
+cdef Status open_tree(Context *context, Leaves *tree, limb x, limb y) noexcept nogil:
     cdef Window window = Window(0, word_root(x), NULL)
     cdef Py_ssize_t words = window_words(&window)
     window.words = take(context, words)
@@ -63,7 +63,7 @@ cdef Status open_tree(Context *context, Tree *tree, limb x, limb y) noexcept nog
     return list_composites(context, tree)
 
 
-cdef Status take_off_pairs(Context *context, Tree *tree, int workers) noexcept nogil:
+cdef Status take_off_pairs(Context *context, Leaves *tree, int workers) noexcept nogil:
     # P2 is the sum of pi(x / p) - pi(p) + 1, for y < p <= sqrt(x).
     cdef limb x = tree.x, root = word_root(x), last = x // (tree.y + 1), low, high
     cdef limb b = count_up_to(&tree.pi, root), seen = b, more
@@ -102,7 +102,7 @@ cdef Status count_primes(Context *context, limb *count, limb x) noexcept nogil:
         count[0] = primes_up_to(x) if x < LISTED else count_up_to(&known, x)
         return OK
     cdef Mark mark = context.scratch
-    cdef Tree tree
+    cdef Leaves tree
     cdef limb cube_root = <limb>cbrt(x) + 1
     while cube_root * cube_root * cube_root > x:
         cube_root -= 1

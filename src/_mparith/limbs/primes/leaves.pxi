@@ -28,7 +28,7 @@ from _mparith.limbs cimport (
 
 cdef enum:
     PERIODIC = 6  # primes, whose product is the period
-    PERIOD = 30030
+    PHI_PERIOD = 30030
     PERIOD_WORDS = 126
     PER_PERIOD = 5760
     FIRST_TIER = 5  # which has them all
@@ -43,7 +43,7 @@ cdef struct Composites:
     int16_t *marks
     Py_ssize_t count
 
-cdef struct Tree:
+cdef struct Leaves:
     limb x
     limb y
     Tally pi  # up to the root of x; it is right from 5 on
@@ -53,7 +53,7 @@ cdef struct Tree:
     limb total
 
 cdef struct EasyJob:
-    const Tree *tree
+    const Leaves *tree
     Py_ssize_t first
     limb *totals
 
@@ -66,7 +66,7 @@ cdef struct Segment:
     limb *counts  # and how many numbers were left before it struck
 
 cdef struct HardJob:
-    const Tree *tree
+    const Leaves *tree
     Segment *segments
     limb *rooms
     Py_ssize_t margin  # in words
@@ -84,7 +84,7 @@ cdef inline Status charge_along(Context *context, Py_ssize_t i) noexcept nogil:
     return OK if ~i & 0xFFFF else charge(context, 10 << 16)
 
 
-cdef Status list_composites(Context *context, Tree *tree) noexcept nogil:
+cdef Status list_composites(Context *context, Leaves *tree) noexcept nogil:
     # Each is its least prime, times a number that is marked already if primes come in falling
     # order. Odd m is at m // 2.
     cdef limb p, k, y = tree.y
@@ -124,10 +124,10 @@ cdef Status list_composites(Context *context, Tree *tree) noexcept nogil:
 
 
 cdef inline limb periodic_count(const Tally *period, limb u) noexcept nogil:
-    return u // PERIOD * PER_PERIOD + count_up_to(period, u % PERIOD)
+    return u // PHI_PERIOD * PER_PERIOD + count_up_to(period, u % PHI_PERIOD)
 
 
-cdef Status add_ordinary_leaves(Context *context, Tree *tree) noexcept nogil:
+cdef Status add_ordinary_leaves(Context *context, Leaves *tree) noexcept nogil:
     cdef limb words[PERIOD_WORDS + 2]
     cdef uint32_t before[PERIOD_WORDS]
     cdef Tally period = Tally(&words[0], &before[0], 0)
@@ -148,11 +148,12 @@ cdef Status add_ordinary_leaves(Context *context, Tree *tree) noexcept nogil:
     return OK
 
 
-cdef inline limb sum_pi(const Tree *tree, limb n, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+cdef inline limb sum_pi(const Leaves *tree, limb n, Py_ssize_t start,
+                        Py_ssize_t stop) noexcept nogil:
     return loops.sum_counts(&tree.pi, n, tree.primes + start, stop - start)
 
 
-cdef limb sum_pi_folded(const Tree *tree, limb n, limb low, limb high) noexcept nogil:
+cdef limb sum_pi_folded(const Leaves *tree, limb n, limb low, limb high) noexcept nogil:
     # pi(n / q) over the primes with low < q <= high counts pairs with q * r <= n. Past the root of
     # n it is quicker to go by r, and those terms are mostly the same as the others.
     cdef const Tally *pi = &tree.pi
@@ -172,7 +173,7 @@ cdef limb sum_pi_folded(const Tree *tree, limb n, limb low, limb high) noexcept 
 
 cdef void add_easy_leaves_of(void *opaque, Py_ssize_t index, int worker) noexcept nogil:
     cdef const EasyJob *job = <EasyJob *>opaque
-    cdef const Tree *tree = job.tree
+    cdef const Leaves *tree = job.tree
     cdef Py_ssize_t b = job.first + index
     cdef limb p = tree.primes[b], n = tree.x // p
     cdef limb low = min(max(p, tree.y // p, n // (p * p)), tree.y)
@@ -184,7 +185,7 @@ cdef void add_easy_leaves_of(void *opaque, Py_ssize_t index, int worker) noexcep
     job.totals[worker * TOTAL_STRIDE] += total
 
 
-cdef Status add_easy_leaves(Context *context, Tree *tree, limb cube_root,
+cdef Status add_easy_leaves(Context *context, Leaves *tree, limb cube_root,
                             int workers) noexcept nogil:
     # And the trivial ones, which are all that a prime above the cube root has.
     cdef EasyJob job = EasyJob(tree, PERIODIC, take(context, workers * TOTAL_STRIDE))
@@ -214,7 +215,7 @@ cdef inline Py_ssize_t count_at_most(const uint32_t *rising, Py_ssize_t n, limb 
     return start + (n > 0 and rising[start] <= m)
 
 
-cdef void read_leaves(const Tree *tree, Segment *segment, const Tally *tally,
+cdef void read_leaves(const Leaves *tree, Segment *segment, const Tally *tally,
                       Py_ssize_t b) noexcept nogil:
     # Those of primes[b] that lie in the segment: low < m <= high.
     cdef limb p = tree.primes[b], n = tree.x // p
@@ -249,13 +250,13 @@ cdef void sieve_segment(void *opaque, Py_ssize_t index, int worker) noexcept nog
         strike_all(<uint8_t *>words, 8 * segment.words, segment.low // 30, job.tree.primes[b])
 
 
-cdef inline Py_ssize_t hard_primes(const Tree *tree, limb low) noexcept nogil:
+cdef inline Py_ssize_t hard_primes(const Leaves *tree, limb low) noexcept nogil:
     # How many primes may have a hard leaf from `low` on. For those, m > p.
     cdef limb root = word_root(tree.x // max(low, <limb>1))
     return count_up_to(&tree.pi, max(min(root, word_root(word_root(tree.x))), <limb>5))
 
 
-cdef Status add_hard_leaves(Context *context, Tree *tree, int workers) noexcept nogil:
+cdef Status add_hard_leaves(Context *context, Leaves *tree, int workers) noexcept nogil:
     cdef Py_ssize_t i, b, count, words, most = hard_primes(tree, 0)
     cdef Py_ssize_t at_once = SEGMENTS_AT_ONCE * workers
     cdef Py_ssize_t margin = (tree.primes[most - 1] // 64 + 1) * 8

@@ -16,7 +16,7 @@ cdef struct Table:
     limb step  # at least 1
     Py_ssize_t count  # at least 1
 
-# Whether `fill_table` is likely to be quicker than factoring each number.
+# Whether `sieve_values` is likely to be quicker than factoring each number.
 cdef bint sieving_pays(const Table *table) noexcept nogil
 
-cdef Status fill_table(Context *context, void *values, const Table *table) noexcept nogil
+cdef Status sieve_values(Context *context, void *values, const Table *table) noexcept nogil

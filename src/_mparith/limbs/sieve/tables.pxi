@@ -55,7 +55,7 @@ cdef void scale_divisor_sum(const Part *part, limb *value, limb p, int exponent)
         add_n(value, value, part.spare, width)
 
 
-cdef inline limb word_power(limb p, limb power) noexcept nogil:
+cdef inline limb small_power(limb p, limb power) noexcept nogil:
     cdef limb result = 1
     for _ in range(power):
         result *= p
@@ -68,7 +68,7 @@ cdef inline void visit(const Part *part, Py_ssize_t i, Py_ssize_t stop, limb str
     cdef limb *rests = part.rests
     cdef limb *values = part.values
     cdef limb inverse = odd_inverse(p), most = LIMB_MAX // p, rest, factor
-    cdef limb q = word_power(p, part.table.power) if function == DIVISOR_SUM and not wide else 0
+    cdef limb q = small_power(p, part.table.power) if function == DIVISOR_SUM and not wide else 0
     cdef int exponent
     while i < stop:
         rest, exponent = rests[i] >> 1 if p == 2 else rests[i] * inverse, 1
@@ -85,7 +85,7 @@ cdef inline void visit(const Part *part, Py_ssize_t i, Py_ssize_t stop, limb str
         i += stride
 
 
-cdef Status divide_out(Context *context, const Part *part, limb p) noexcept nogil:
+cdef Status divide_multiples(Context *context, const Part *part, limb p) noexcept nogil:
     cdef const Table *table = part.table
     cdef limb i = p - 1 - (part.start - 1) % p, stride = p, stop
     if table.step > 1:
@@ -126,7 +126,7 @@ cdef Status divide_by_large_primes(Context *context, const Part *part,
             if charge(context, 100 * count):
                 return FAILED
             for p in source.primes[:count]:
-                if LISTED < p <= root and divide_out(context, part, p):
+                if LISTED < p <= root and divide_multiples(context, part, p):
                     return FAILED
         first += SPAN
     release(context, mark)
@@ -146,7 +146,7 @@ cdef void take_last_primes(const Part *part, Py_ssize_t start, Py_ssize_t stop) 
             values[i] *= rests[i] - (rests[i] > 1)
     elif table.width == 1:
         for i in range(start, stop):
-            values[i] *= word_power(rests[i], table.power) + (rests[i] > 1)
+            values[i] *= small_power(rests[i], table.power) + (rests[i] > 1)
     else:
         for i in range(start, stop):
             scale_divisor_sum(part, values + i * table.width, rests[i], rests[i] > 1)
@@ -160,7 +160,7 @@ cdef Status fill_part(Context *context, const Part *part) noexcept nogil:
     for i in range(part.count):
         part.rests[i], part.values[i * width] = part.start + i * step, 1
     for p in small_primes[:primes_up_to(min(root, <limb>(LISTED - 1)))]:
-        if divide_out(context, part, p):
+        if divide_multiples(context, part, p):
             return FAILED
     if root > LISTED and divide_by_large_primes(context, part, root):
         return FAILED
@@ -173,7 +173,7 @@ cdef Status fill_part(Context *context, const Part *part) noexcept nogil:
     return OK
 
 
-cdef Status fill_table(Context *context, void *values, const Table *table) noexcept nogil:
+cdef Status sieve_values(Context *context, void *values, const Table *table) noexcept nogil:
     cdef Mark mark = context.scratch
     cdef Py_ssize_t i, done = 0, items = part_items(table)
     cdef limb *room = take(context, 2 * items + table.width)

@@ -138,7 +138,8 @@ cdef uint8_t *sieve_span(limb *room, limb first, Py_ssize_t n, limb depth) noexc
     for k in range(3, PATTERNED if 30 * first < small_primes[PATTERNED] else 0):
         if small_primes[k] // 30 >= first:
             bytes[small_primes[k] // 30 - first] |= 1 << bit_of(small_primes[k] % 30)
-    bytes[0] &= ~(first == 0)
+    if not first:
+        bytes[0] &= 254  # 1 is no prime
     memset(bytes + n, 0, 8)
     return bytes
 
