@@ -48,6 +48,12 @@ def test_against_sympy(parts):
     assert divisor_sigma(n, k=3) == sympy.divisor_sigma(n, 3)
 
 
+def test_sums_on_either_side_of_a_word():
+    for k, bits in ((0, 64), (1, 61), (2, 30), (3, 20), (30, 2), (61, 1)):
+        for n in (2**bits - 1, 2**bits, 2**bits // 720720 * 720720 or 1):
+            assert divisor_sigma(n, k) == sympy.divisor_sigma(n, k)
+
+
 def test_a_square_settles_mobius_without_the_other_factors():
     assert [mobius(n) for n in (4 * HARD, 101**2 * HARD, 7 * HARD**2)] == [0, 0, 0]
 

@@ -2,7 +2,59 @@
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyNumber_Index
 
-from _mparith.integer cimport View, as_number, check_limit, view_of
+from _mparith.bits.word cimport limb, word_bits
+from _mparith.integer cimport as_number, check_limit, from_word, integer_kind, limbs_of, view_of
+
+
+cdef struct PrimePowers:
+    int count
+    limb primes[15]  # as many as a word can have
+    int exponents[15]
+
+
+cdef int prime_powers(PrimePowers *powers, limb n) except -1:
+    powers.count = 0
+    for p, exponent in factors_of(from_word(integer_kind, n, False)).items():
+        powers.primes[powers.count], powers.exponents[powers.count] = limbs_of(p)[0], exponent
+        powers.count += 1
+    return 0
+
+
+cdef limb word_totient(limb n) except 0:
+    cdef PrimePowers powers
+    cdef limb p
+    prime_powers(&powers, n)
+    for p in powers.primes[:powers.count]:
+        n -= n // p
+    return n
+
+
+cdef int word_mobius(limb n) except -2:
+    cdef PrimePowers powers
+    cdef int exponent
+    if not (n % 4 and n % 9 and n % 25):
+        return 0
+    prime_powers(&powers, n)
+    for exponent in powers.exponents[:powers.count]:
+        if exponent > 1:
+            return 0
+    return -1 if powers.count & 1 else 1
+
+
+cdef limb word_divisor_sum(limb n, int k) except 0:
+    # Needs it to fit. It is below 7 * n**k, unless k is 0.
+    cdef PrimePowers powers
+    cdef limb q, part, total = 1
+    cdef int i
+    prime_powers(&powers, n)
+    for i in range(powers.count):
+        q = part = 1
+        for _ in range(k):
+            q *= powers.primes[i]
+        for _ in range(powers.exponents[i]):
+            part = part * q + 1
+        total *= part
+    return total
 
 
 cdef object positive(object n, str name):
@@ -23,13 +75,11 @@ def totient(n: SupportsIndex | range, /) -> Integer | NDArray[Any]:
     if type(n) is range:
         from _mparith.ntheory.sieves import totient_table
         return totient_table(n, totient)
-    count = positive(n, "the totient")
-    cdef dict factors = factors_of(count)
-    if view_of(count).size > 2:
-        return count // prod(factors) * prod([p - 1 for p in factors])
-    for p in factors:
-        count -= count // p
-    return count
+    n = positive(n, "the totient")
+    if view_of(n).size == 1:
+        return from_word(integer_kind, word_totient(limbs_of(n)[0]), False)
+    primes = list(factors_of(n))
+    return n // prod(primes) * prod([p - 1 for p in primes])
 
 
 class SquareFound(Exception):
@@ -53,18 +103,13 @@ def mobius(n: SupportsIndex | range, /) -> int | NDArray[np.int8]:
         from _mparith.ntheory.sieves import mobius_table
         return mobius_table(n, mobius)
     n = positive(n, "the Möbius function")
-    cdef View x = view_of(n)
-    cdef dict factors
-    if x.limbs[0] % 4 == 0 or x.size == 1 and not (x.limbs[0] % 9 and x.limbs[0] % 25):
-        return 0
-    try:  # The rest of a long number may be out of reach.
-        factors = factors_of(n) if x.size == 1 else factor(n, progress=stop_at_a_square)
+    if view_of(n).size == 1:
+        return word_mobius(limbs_of(n)[0])
+    try:  # Once a square is found, the other factors may be out of reach.
+        factors = factor(n, progress=stop_at_a_square)
     except SquareFound:
         return 0
-    for exponent in factors.values():
-        if exponent > 1:
-            return 0
-    return -1 if len(factors) & 1 else 1
+    return 0 if max(factors.values()) > 1 else -1 if len(factors) & 1 else 1
 
 
 def divisor_sigma(n: SupportsIndex | range, /, k: SupportsIndex = 1) -> Integer | NDArray[Any]:
@@ -82,6 +127,8 @@ def divisor_sigma(n: SupportsIndex | range, /, k: SupportsIndex = 1) -> Integer 
         from _mparith.ntheory.sieves import divisor_sigma_table
         return divisor_sigma_table(n, k, divisor_sigma)
     n = positive(n, "the sum of divisors")
+    if view_of(n).size == 1 and k < 64 and word_bits(limbs_of(n)[0]) * <int>k + 3 <= 64:
+        return from_word(integer_kind, word_divisor_sum(limbs_of(n)[0], k), False)
     if k > 1:
         check_limit((n.bit_length() - 1) * k)
     cdef list parts = []
