@@ -72,6 +72,7 @@ def test_logarithms_through_the_factors_of_the_modulus(m):
             check_logarithm(a, base, m, table, phi * 10**6)
 
 
+@pytest.mark.once
 @given(integers, st.integers(0, 2**200) | st.integers(0, 9), moduli)
 def test_a_power_gives_back_its_least_exponent(base, k, m):
     a = pow(base, k, m)
@@ -126,6 +127,7 @@ def test_a_group_that_is_not_cyclic():
             discrete_log(a, base, p * r, order)
 
 
+@pytest.mark.once
 def test_logarithms_that_need_no_search():
     p, n = 2**127 - 1, (2**521 - 1) * (2**607 - 1)
     assert discrete_log(pow(1 + p, 7**130, p**4), 1 + p, p**4) == 7**130
@@ -228,6 +230,7 @@ def test_a_unit_is_among_as_many_roots_as_one_has(x, k, m):
         assert {pow(root, k, m) for root in roots} == {pow(x, k, m)}
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("k", [2, 3, 8, 30, 65537])
 def test_roots_modulo_large_primes_and_powers(k):
     p, x = subgroup(2**90 * 3**30 * 5, 200)[0], 7**999
@@ -271,6 +274,7 @@ def test_small_perfect_powers():
         assert plain(perfect_power(n)) == powers.get(n, (n, 1))
 
 
+@pytest.mark.once
 @given(integers.filter(lambda n: abs(n) > 1), st.integers(1, 12))
 def test_perfect_powers(base, exponent):
     n = base**exponent

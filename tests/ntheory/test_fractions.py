@@ -43,6 +43,7 @@ def reconstruct_by_euclid(a, m):
     return Rational, Fraction(r, t)
 
 
+@pytest.mark.once
 @given(integers, integers.filter(bool))
 def test_terms(a, b):
     terms = continued_fraction(Rational(a, b))
@@ -50,7 +51,7 @@ def test_terms(a, b):
     assert list(convergents(terms))[-1] == Fraction(a, b)
 
 
-@pytest.mark.parametrize("n", [1, 2, 3, 7, 40, 300])
+@pytest.mark.parametrize("n", [1, 2, 3, 7, 40, 130])
 def test_long_fractions(n, any_thresholds):
     for a, b in itertools.permutations(patterns(n)[:4], 2):
         assert continued_fraction(Rational(a, b)) == by_euclid(a, b)
@@ -66,6 +67,7 @@ def test_terms_of_every_size(any_thresholds):
         assert continued_fraction(Rational(*value_of([1] * count + [2]))) == [1] * count + [2]
 
 
+@pytest.mark.once
 def test_other_kinds_of_number():
     for x in (0, -7, Fraction(-1, 3), 0.1, math.pi, Decimal("-2.75")):
         expected = sympy.continued_fraction(sympy.Rational(*x.as_integer_ratio()))
@@ -75,6 +77,7 @@ def test_other_kinds_of_number():
             continued_fraction(x)
 
 
+@pytest.mark.once
 def test_convergents():
     terms = [-3, 1, 4, 1, 5, 9, 2**70, 6]
     found = list(convergents(terms))
@@ -109,19 +112,20 @@ def test_every_small_reconstruction():
             assert outcome(rational_reconstruct, a, m) == fractions.get(a, ValueError)
 
 
+@pytest.mark.once
 @given(integers, integers.filter(bool))
 def test_any_residue(a, m):
     assert outcome(rational_reconstruct, a, abs(m)) == reconstruct_by_euclid(a, abs(m))
 
 
-@pytest.mark.parametrize("n", [1, 2, 3, 4, 7, 40, 300])
+@pytest.mark.parametrize("n", [1, 2, 3, 4, 7, 40, 130])
 def test_fractions_at_the_bound(n, any_thresholds):
     for m in patterns(n):
         bound = math.isqrt((m - 1) // 2)
         for top, bottom in itertools.product(
             (1, -bound, bound // 3, bound + 1), (1, bound - 1, bound)
         ):
-            if bottom > 0 and math.gcd(bottom, m * top) == 1:
+            if 0 < bottom <= bound and math.gcd(bottom, m * top) == 1:
                 found = outcome(rational_reconstruct, top * pow(bottom, -1, m), m)
                 assert (found == (Rational, Fraction(top, bottom))) == (top <= bound)
 

@@ -57,6 +57,7 @@ def test_log_at_the_edges_of_floats():
     assert log(10**400, base=math.e) == log(10**400)
 
 
+@pytest.mark.once
 @given(integers)
 def test_log2_and_log10_agree_with_math(x):
     for y in (x, x * 10**400, x % 1000 / 7):

@@ -30,6 +30,7 @@ def check_tables(numbers, powers=(0, 1, 2, 5)):
             assert {type(value) for value in table} == {Integer}
 
 
+@pytest.mark.once
 def test_by_the_definitions():
     for n in range(1, 400):
         divisors = [d for d in range(1, n + 1) if n % d == 0]
@@ -48,12 +49,14 @@ def test_against_sympy(parts):
     assert divisor_sigma(n, k=3) == sympy.divisor_sigma(n, 3)
 
 
+@pytest.mark.once
 def test_sums_on_either_side_of_a_word():
     for k, bits in ((0, 64), (1, 61), (2, 30), (3, 20), (30, 2), (61, 1)):
         for n in (2**bits - 1, 2**bits, 2**bits // 720720 * 720720 or 1):
             assert divisor_sigma(n, k) == sympy.divisor_sigma(n, k)
 
 
+@pytest.mark.once
 def test_a_square_settles_mobius_without_the_other_factors():
     assert [mobius(n) for n in (4 * HARD, 101**2 * HARD, 7 * HARD**2)] == [0, 0, 0]
 
