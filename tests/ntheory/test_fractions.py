@@ -51,6 +51,7 @@ def test_terms(a, b):
     assert list(convergents(terms))[-1] == Fraction(a, b)
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("n", [1, 2, 3, 7, 40, 130])
 def test_long_fractions(n, any_thresholds):
     for a, b in itertools.permutations(patterns(n)[:4], 2):

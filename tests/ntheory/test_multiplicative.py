@@ -75,6 +75,7 @@ def test_tables(numbers):
     check_tables(numbers)
 
 
+@pytest.mark.once
 def test_values_too_wide_to_sieve():
     check_tables(range(1, 60), powers=(10, 11, 170, 171))
 

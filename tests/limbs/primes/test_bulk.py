@@ -70,6 +70,7 @@ def test_a_single_argument_is_the_stop():
         assert prime_array(stop).tolist() == expected
 
 
+@pytest.mark.once
 @given(st.integers(8, 64), st.integers(0, 2**64), st.integers(0, 3000))
 def test_short_ranges_anywhere(bits, place, length):
     stop = 2**bits - place % 2 ** (bits - 1)
@@ -77,6 +78,7 @@ def test_short_ranges_anywhere(bits, place, length):
     assert prime_array(start, stop).tolist() == list(primes(start, stop)) == by_gmpy2(start, stop)
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("p", [163, 167, 8191, 8209, 65521, 65537, 65539, 1000003, 2**32 - 5])
 def test_ranges_that_end_near_a_square(p):
     expected = by_gmpy2(p * p - 25_000, p * p + 2)
