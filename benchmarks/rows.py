@@ -32,4 +32,12 @@ ROWS = {
     29: ("wide_arrays",),
     30: ("wide_and_polars",),
     31: ("residue_arrays",),
+    32: ("small_matrix_products", "matrix_products"),
+    33: ("linear_systems",),
+    34: ("residue_matrices",),
+    35: ("convolutions",),
+    36: ("array_choices", "list_choices", "array_lists", "weight_tables"),
+    37: ("noise", "distributions", "varied_distributions"),
+    38: ("semiprimes",),
+    39: ("factored_words",),
 }

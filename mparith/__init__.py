@@ -14,7 +14,7 @@ _NUMBER_THEORY = """
 """
 _NAMES = {
     "rational": "Rational _load_rational",
-    "ntheory": _NUMBER_THEORY,
+    "ntheory": f"Residue _load_residue {_NUMBER_THEORY}",
     "ntheory.equations": "discrete_log perfect_power roots_mod",
     "ntheory.fractions": "continued_fraction convergents rational_reconstruct",
     "ntheory.sieves": "nth_prime prime_array prime_count primes",

@@ -37,7 +37,7 @@ def test_every_subject_has_workloads_with_distinct_names():
 
 
 def test_numbers_still_select_subjects():
-    assert list(ROWS) == list(range(1, 29))
+    assert list(ROWS) == list(range(1, 40))
     named = [subject for number in ROWS for subject in compare.subjects_named(str(number))]
     assert len(named) == len(set(named)) and set(named) <= set(SUBJECTS)
     assert compare.subjects_named("7") == compare.subjects_named("large_products")
@@ -86,7 +86,7 @@ def test_brief_output_has_losses_and_the_summary(run):
     ]
 
 
-@pytest.mark.parametrize("word", ["0", "29", "product"])
+@pytest.mark.parametrize("word", ["0", "99", "product"])
 def test_an_unknown_subject_is_refused(run, capsys, word):
     with pytest.raises(SystemExit):
         run((1,), word)

@@ -106,10 +106,12 @@ def test_only_one_folder_declares_the_insides_of_python_and_numpy():
     assert folders == {"python"}
 
 
-@pytest.mark.parametrize("unit", sorted(CORE.glob("*/__init__.pyx")), ids=lambda x: x.parent.name)
+@pytest.mark.parametrize("unit", sorted(CORE.rglob("__init__.pyx")), ids=lambda x: x.parent.name)
 def test_every_part_of_a_module_is_included(unit):
     included = {unit.parent / name for name in re.findall(r'include "(.*)"', unit.read_text())}
-    assert included == set(unit.parent.rglob("*.pxi")) - set(CORE.glob("kernels/lanewise/*"))
+    for other in set(unit.parent.rglob("*.pyx")) - {unit}:
+        included |= {other.parent / x for x in re.findall(r'include "(.*)"', other.read_text())}
+    assert included == set(unit.parent.rglob("*.pxi"))
 
 
 @pytest.mark.parametrize("layer", ["bits", "limbs"])

@@ -43,7 +43,8 @@ def documented():
             yield pytest.param(module, member, id=f"{module.__name__}.{name}")
             if isinstance(member, type) and not issubclass(member, Exception):
                 for inner in dir(member):
-                    if not inner.startswith("_"):
+                    inherited = getattr(getattr(member, inner), "__module__", "") == "random"
+                    if not inner.startswith("_") and not inherited:
                         label = f"{module.__name__}.{name}.{inner}"
                         yield pytest.param(module, getattr(member, inner), id=label)
 

@@ -19,7 +19,8 @@ def entry(name: str, member: Any, depth: int) -> Iterator[str]:
     yield f"```python\n{marker}{example}\n```"
     if isinstance(member, type) and not is_error:
         for inner in dir(member):
-            if not inner.startswith("_"):
+            inherited = getattr(getattr(member, inner), "__module__", "") == "random"
+            if not inner.startswith("_") and not inherited:
                 yield from entry(f"{name}.{inner}", getattr(member, inner), depth + 1)
 
 

@@ -1,9 +1,6 @@
 /* Vectors of 16-bit or 32-bit items. narrow_lanes.pxd gives the contracts. */
 #pragma once
 #include "reals.h"
-#if MPARITH_MODEL && LANES == 8
-#include "model/narrow.h"
-#endif
 
 typedef uint16_t vitems2 __attribute__((vector_size(8 * LANES)));
 typedef uint32_t vitems4 __attribute__((vector_size(8 * LANES)));

@@ -1,3 +1,4 @@
+include "modulus.pxd"
 include "items.pxd"
 include "primes.pxd"
 include "factors.pxd"

@@ -30,8 +30,6 @@ from _mparith.python.ndarray cimport data_of
 from _mparith.python.threads cimport HAS_GIL
 from _mparith.python.types cimport steal, type_of
 
-include "modulus.pxd"
-
 
 cdef enum:
     LOOK_AHEAD = 16  # items of a list, fetched while earlier ones are worked on

@@ -2,39 +2,28 @@
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyNumber_Index
 
+cimport _mparith.limbs.factor as splitters
 from _mparith.bits.word cimport limb, word_bits
-from _mparith.integer cimport as_number, check_limit, from_word, integer_kind, limbs_of, view_of
-
-
-cdef struct PrimePowers:
-    int count
-    limb primes[15]  # as many as a word can have
-    int exponents[15]
-
-
-cdef int prime_powers(PrimePowers *powers, limb n) except -1:
-    powers.count = 0
-    for p, exponent in factors_of(from_word(integer_kind, n, False)).items():
-        powers.primes[powers.count], powers.exponents[powers.count] = limbs_of(p)[0], exponent
-        powers.count += 1
-    return 0
+from _mparith.integer cimport (
+    Operand, as_integer, as_number, check_limit, from_word, integer_kind, limbs_of, read, view_of,
+)
 
 
 cdef limb word_totient(limb n) except 0:
-    cdef PrimePowers powers
+    cdef splitters.WordFactors powers
     cdef limb p
-    prime_powers(&powers, n)
+    word_factors(&powers, n)
     for p in powers.primes[:powers.count]:
         n -= n // p
     return n
 
 
 cdef int word_mobius(limb n) except -2:
-    cdef PrimePowers powers
+    cdef splitters.WordFactors powers
     cdef int exponent
     if not (n % 4 and n % 9 and n % 25):
         return 0
-    prime_powers(&powers, n)
+    word_factors(&powers, n)
     for exponent in powers.exponents[:powers.count]:
         if exponent > 1:
             return 0
@@ -43,10 +32,10 @@ cdef int word_mobius(limb n) except -2:
 
 cdef limb word_divisor_sum(limb n, int k) except 0:
     # Needs it to fit. It is below 7 * n**k, unless k is 0.
-    cdef PrimePowers powers
+    cdef splitters.WordFactors powers
     cdef limb q, part, total = 1
     cdef int i
-    prime_powers(&powers, n)
+    word_factors(&powers, n)
     for i in range(powers.count):
         q = part = 1
         for _ in range(k):
@@ -72,12 +61,15 @@ def totient(n: SupportsIndex | range, /) -> Integer | NDArray[Any]:
     >>> totient(10**20), totient(range(1, 9))
     (Integer(40000000000000000000), array([1, 1, 2, 2, 4, 2, 6, 4]))
     """
+    cdef Operand x
     if type(n) is range:
         from _mparith.ntheory.sieves import totient_table
         return totient_table(n, totient)
+    n = as_integer(n)
+    _keep_n = read(n, &x)
+    if x.view.size == 1:
+        return from_word(integer_kind, word_totient(x.view.limbs[0]), False)
     n = positive(n, "the totient")
-    if view_of(n).size == 1:
-        return from_word(integer_kind, word_totient(limbs_of(n)[0]), False)
     primes = list(factors_of(n))
     return n // prod(primes) * prod([p - 1 for p in primes])
 
