@@ -23,7 +23,8 @@ Vector = NDArray[Any]
 
 
 def random_elements(count: int, generator: Generator) -> Vector:
-    return generator.integers(FIELD.modulus, size=count, dtype=residues(FIELD))
+    elements: Vector = generator.integers(FIELD.modulus, size=count, dtype=residues(FIELD))
+    return elements
 
 
 def split(secrets: Vector, holders: int, needed: int, generator: Generator) -> dict[int, Vector]:

@@ -1,17 +1,18 @@
 """Arrays from Python's numbers, from text and from bytes, and back."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from _mparith.arrays.parts import copy_into, parts
-from _mparith.arrays.wide import pack
+from _mparith.arrays.wide import pack as untyped_pack
 
 from ._dtypes import DType, checked, is_ours, wide
 
 Array = NDArray[Any]
+pack: Callable[[list[Any], DType, tuple[int, ...]], Array] = untyped_pack
 
 
 def asarray(values: object, dtype: np.dtype[Any] | None = None) -> Array:

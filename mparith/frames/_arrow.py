@@ -77,6 +77,7 @@ def unpacked(array: Any, dtype: DType) -> tuple[Array, Array]:
     if pa.types.is_dictionary(array.type):
         array = array.dictionary_decode()
     kind, missing = array.type, array.is_null().to_numpy(zero_copy_only=False)
+    values: Any
     if isinstance(kind, WideType):
         values = from_bytes(
             _rows(array.storage.cast(pa.binary(kind.dtype.itemsize)), missing), kind.dtype, "little"

@@ -103,7 +103,7 @@ def split(items: Any, dtype: DType) -> tuple[Array, Array]:
     missing = pd.isna(objects)
     objects[missing] = 0
     if pd.api.types.infer_dtype(objects) not in ("integer", "string"):
-        objects.flat = [
+        objects.flat[:] = [
             int(x) if isinstance(x, float) and x.is_integer() and abs(x) < exact else x
             for x in objects.flat
         ]
@@ -340,11 +340,8 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
 
     def _values_for_factorize(self) -> tuple[Array, Any]:
         # A join may sort these, which Residues would refuse.
-        whole = (
-            self.numbers
-            if self.dtype._is_numeric
-            else self.numbers.astype(wide(max(self.numbers.dtype.bits, 128), False))
-        )
+        bits = max(8 * self.numbers.itemsize, 128)
+        whole = self.numbers if self.dtype._is_numeric else self.numbers.astype(wide(bits, False))
         return WideArray(whole, self.missing).to_numpy(na_value=None), None
 
     def factorize(self, use_na_sentinel: bool = True) -> tuple[Array, Any]:

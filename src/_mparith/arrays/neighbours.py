@@ -1,7 +1,7 @@
 """What NumPy's Python code would get wrong about our dtypes. Checked on NumPy 2.2 to 2.5."""
 
 import numpy as np
-from numpy.lib import _iotools  # type: ignore[attr-defined]
+from numpy.lib import _iotools
 
 
 def teach_genfromtxt(item_type: type) -> None:
@@ -10,6 +10,6 @@ def teach_genfromtxt(item_type: type) -> None:
     When it guesses types, this entry is reached only by text that is no float, and so never fits.
     Its default is no number either, so that a bad field raises.
     """
-    table = _iotools.StringConverter._mapper
+    table = _iotools.StringConverter._mapper  # type: ignore[attr-defined]
     place = [entry[0] for entry in table].index(np.integer)
     table.insert(place, (item_type, lambda text: int(text), "a field that genfromtxt cannot read"))
