@@ -18,6 +18,7 @@ KERNEL_SETS = $(shell $(RUN) -c 'from _mparith.kernels import available; print(*
 # cython-lint would start pycodestyle once for each file, and leave out these same checks.
 NOT_FOR_CYTHON := E121,E123,E126,E133,E203,E211,E225,E226,E227,E241,E242,E251,E271,E272,E275,E4,E704,E9,W5
 FUZZ_SECONDS ?= 600
+PARSERS ?= $(shell $(RUN) -c 'from tests.robust.parsers import SEEDS; print(*(x.__name__ for x in SEEDS))')
 
 .PHONY: demo test lint docs downstream sanitize races arm soak fuzz bench tune clean
 
@@ -77,7 +78,7 @@ soak: fuzz
 
 # Needs Clang, whose coverage counters guide the fuzzer.
 fuzz: $(VENV)/.extra-test $(VENV)/.extra-fuzz build/fuzzed/.installed
-	set -e; for parser in integer_text rational_text format_spec pickled_fields saved_state; do \
+	set -e; for parser in $(PARSERS); do \
 	    $(call using,fuzzed) $(RUN) -m tests.robust.fuzzer $$parser \
 	        -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=build/; done
 

@@ -7,7 +7,7 @@ import pytest
 
 pytestmark = pytest.mark.once
 
-CORE = Path(__file__).parents[1] / "src" / "_mparith"
+CORE = Path(__file__).resolve().parents[1] / "src" / "_mparith"
 LAYERS = [
     "bits",
     "kernels",
@@ -111,7 +111,7 @@ def test_every_part_of_a_module_is_included(unit):
     included = {unit.parent / name for name in re.findall(r'include "(.*)"', unit.read_text())}
     for other in set(unit.parent.rglob("*.pyx")) - {unit}:
         included |= {other.parent / x for x in re.findall(r'include "(.*)"', other.read_text())}
-    assert included == set(unit.parent.rglob("*.pxi"))
+    assert set(map(Path.resolve, included)) == set(unit.parent.rglob("*.pxi"))
 
 
 @pytest.mark.parametrize("layer", ["bits", "limbs"])

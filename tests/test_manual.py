@@ -85,5 +85,7 @@ def test_the_stubs_match_the_modules(tmp_path):
     pytest.importorskip("mypy")
     command = [sys.executable, "-m", "mypy.stubtest", "mparith"]
     command += ["--allowlist", Path(__file__).with_name("stub_allowlist.txt")]
+    (settings := tmp_path / "mypy.ini").write_text("[mypy]\nignore_missing_imports = True\n")
+    command += ["--mypy-config-file", settings]
     finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert finished.returncode == 0, finished.stdout

@@ -12,30 +12,31 @@ from mparith.arrays._files import label_of, labelled
 
 
 class WideType(pa.ExtensionType):  # type: ignore[misc]
-    def __init__(self, dtype: DType, storage: Any = None) -> None:
+    def __init__(self, dtype: DType) -> None:
         self.dtype = dtype
-        super().__init__(storage or pa.binary(dtype.itemsize), "mparith.integer")
+        super().__init__(pa.binary(dtype.itemsize), "mparith.integer")
 
     def __arrow_ext_serialize__(self) -> bytes:
         return label_of(self.dtype).encode()
 
     @classmethod
     def __arrow_ext_deserialize__(cls, storage: Any, serialized: bytes) -> "WideType":
-        # Parquet's reader gives a dictionary of this type as this type over a dictionary.
         dtype = labelled(serialized.decode())
-        items = storage.value_type if pa.types.is_dictionary(storage) else storage
-        if items != pa.binary(dtype.itemsize):
+        if pa.types.is_dictionary(storage):
+            # Its Parquet writer drops the rows of a dictionary over any such type, its uuid too.
+            raise ValueError(
+                f"PyArrow cannot store a categorical column of {dtype!r} in Parquet; "
+                "write the file again, after astype"
+            )
+        if storage != pa.binary(dtype.itemsize):
             raise ValueError(f"{dtype!r} cannot be stored as {storage}")
-        return cls(dtype, storage)
+        return cls(dtype)
 
     def __arrow_ext_scalar_class__(self) -> type:
         return WideScalar
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, WideType) and (self.dtype, self.storage_type) == (
-            other.dtype,
-            other.storage_type,
-        )
+        return isinstance(other, WideType) and self.dtype == other.dtype
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -79,9 +80,7 @@ def unpacked(array: Any, dtype: DType) -> tuple[Array, Array]:
     kind, missing = array.type, array.is_null().to_numpy(zero_copy_only=False)
     values: Any
     if isinstance(kind, WideType):
-        values = from_bytes(
-            _rows(array.storage.cast(pa.binary(kind.dtype.itemsize)), missing), kind.dtype, "little"
-        )
+        values = from_bytes(_rows(array.storage, missing), kind.dtype, "little")
     elif pa.types.is_null(kind):
         values = np.zeros(len(array), np.int64)
     elif pa.types.is_integer(kind):

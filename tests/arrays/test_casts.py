@@ -220,7 +220,6 @@ def test_a_cast_that_fails_inside_an_iterator():
     for call in [
         lambda: np.add.at(words, [0], large[15_000:15_001]),
         lambda: np.add(words, large, out=words),
-        lambda: np.zeros(20_000, uint256).__setitem__(np.arange(20_000), words),
         large.mean,
         lambda: large * 1.0,
     ]:

@@ -116,4 +116,4 @@ def test_the_sweep(dtype, values, tmp_path, monkeypatch):
     assert len(ours_work & theirs_work) > 150
     listed = set(re.findall(r"`(?:\w+\.)*(\w+)`", MANUAL.read_text("utf-8")))
     assert listed >= IN_FLOATS
-    assert values[0] > 9 or not (refused | theirs_work - ours_work) - listed
+    assert values[0] > 9 or (refused | theirs_work - ours_work) - listed == set()

@@ -196,10 +196,11 @@ def test_other_kinds_of_missing_value():
         pd.Series(np.array([2**24 + 1], "f"), dtype="int256")
 
 
-def test_categories_in_parquet(tmp_path):
+def test_categories_that_parquet_lost_do_not_read_as_an_empty_table(tmp_path):
     column = pd.Series([2**200, 5, None, 5], dtype="int256")
     pd.DataFrame({"x": column.astype("category")}).to_parquet(tmp_path / "table")
-    assert listed(pd.read_parquet(tmp_path / "table").x.astype("int256")) == listed(column)
+    with pytest.raises(ValueError, match="categorical column of int256"):
+        pd.read_parquet(tmp_path / "table")
 
 
 def test_an_outer_join_on_residues():

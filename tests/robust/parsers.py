@@ -4,6 +4,7 @@ import io
 import pickle
 import re
 import sys
+import tempfile
 import warnings
 from fractions import Fraction
 from pathlib import Path
@@ -11,7 +12,10 @@ from pathlib import Path
 import numpy as np
 
 import mparith
+from _mparith.ntheory.factoring import checkpoint, sieving
 from mparith import Integer, Rational, SizeLimitError, config
+from mparith._command import REFUSALS
+from mparith._expressions import evaluate
 from mparith.random import PCG, ChaCha8, Generator
 from tests.support import outcome
 
@@ -124,6 +128,57 @@ def saved_array(data):
     assert array.tobytes("A") in data
 
 
+def expression(data):
+    text = data.decode(errors="replace")
+    try:
+        with config(max_bits=2000):
+            value = evaluate(text)
+    except REFUSALS:
+        return
+    # Python judges plain arithmetic, which is safe to run, and small since we gave it a value.
+    if re.fullmatch(r"[0-9 +\-*/%^()]+", text):
+        exact = re.sub(r"\d+", r"F('\g<0>')", text).replace("^", "**").replace("//", "@")
+        assert value == eval(exact, {"F": Exact})
+
+
+class Exact(Fraction):
+    """Stays exact under every operator. `@` stands for `//`, which would give an int."""
+
+    def __matmul__(self, other):
+        return Exact(self // other)
+
+
+for name in ("add", "sub", "mul", "truediv", "mod", "pow", "neg", "pos"):
+    operation = getattr(Fraction, f"__{name}__")
+    setattr(Exact, f"__{name}__", lambda *operands, do=operation: Exact(do(*operands)))
+
+FACTORS = {2**31 - 1: 1, 2**41 - 21: 1}
+SEMIPRIME = mparith.prod(FACTORS)
+OPENING = checkpoint.MARK + checkpoint._record(b"n", SEMIPRIME)
+
+
+def checkpoint_file(data):
+    # No mutation would get past the checksums, so these forms are sealed here.
+    kind, count, rest = data[:1], int.from_bytes(data[1:2], "little") ** 8, data[2:]
+    if kind == b"d":
+        data = OPENING + checkpoint._record(kind, Integer.from_bytes(rest, "little"))
+    elif kind in (b"c", b"r"):
+        data = OPENING + checkpoint._record(kind, SEMIPRIME, count, rest)
+    with tempfile.NamedTemporaryFile(buffering=0) as file:
+        file.write(data)
+        try:
+            method = "ecm" if kind == b"c" else "qs"
+            assert mparith.factor(SEMIPRIME, method=method, checkpoint=file.name) == FACTORS
+        except ValueError as error:
+            assert "checkpoint" in str(error) and Path(file.name).read_bytes() == data
+
+
+def some_relations():
+    sieve = sieving.Sieving(None, SEMIPRIME, SEMIPRIME.bit_length(), 0).sieve
+    sieve.gather(0, 1, 3)
+    return sieve.records(sieve.count - 3)
+
+
 def partly_read():
     source = ChaCha8(bytes(32))
     source.read(3)
@@ -150,6 +205,13 @@ SEEDS = {
     format_spec: [b"\x85*^+#020_x", b"c015,d", "A\u20ac<9n".encode(), b"\x03z9.3e", b"\x02c"],
     pickled_fields: [b"\x01\x02\xff\x80\x07", b"\x01\x09" + b"\xff" * 9 + bytes(8) + b"\x01"],
     saved_state: [source.to_bytes() for source in (PCG(1, 2), ChaCha8(bytes(32)), partly_read())],
+    expression: [b"-2^-3*(7//2)%5/9", b"gcd(0x1_0, 1e3) << ~-2", b"crt([1, 2], moduli=[3, 5])"],
+    checkpoint_file: [
+        OPENING + checkpoint._record(b"c", SEMIPRIME, 5),
+        b"d.\xff\xff\xff\x7f",
+        b"c\x02",
+        b"r\x01" + some_relations(),
+    ],
 }
 if np.lib.NumpyVersion(np.__version__) >= "2.2.0":
     STORED = Path(__file__).parents[1] / "arrays" / "stored"

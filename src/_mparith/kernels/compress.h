@@ -12,9 +12,6 @@ LANE_OP vword load_pieces(const void *from, int size) {
     __mmask64 wanted = ((1 << size) - 1) * EACH_BYTE;
     return (vword)_mm512_maskz_permutexvar_epi8(wanted, (__m512i)places, bytes);
 }
-LANE_OP vword multiply_halves(vword x, vword y) {
-    return (vword)_mm512_mul_epu32((__m512i)x, (__m512i)y);
-}
 LANE_OP int store_above(void *to, vword x, vword score, vword limit) {
     __mmask8 kept = _mm512_cmpgt_epi64_mask((__m512i)score, (__m512i)limit);
     /* Merging into x, as zeroing waits for the old register on some processors. */
@@ -26,9 +23,6 @@ LANE_OP vword load_pieces(const void *from, int size) {
     __m256i bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128(from));
     vword places = (vword){0, 1, 2, 3} * (size * EACH_BYTE) + BYTE_PLACES;
     return (vword)_mm256_shuffle_epi8(bytes, (__m256i)(places | UINT64_MAX << 8 * size));
-}
-LANE_OP vword multiply_halves(vword x, vword y) {
-    return (vword)_mm256_mul_epu32((__m256i)x, (__m256i)y);
 }
 /* Entry m lists the lanes whose bits are set in m, each as its two 32-bit halves. */
 #define HALVES(lane) (0x100000000u + 0x200000002u * (lane))
@@ -47,6 +41,5 @@ LANE_OP int store_above(void *to, vword x, vword score, vword limit) {
 #else
 /* Two lanes gain nothing over scalar code, so callers do not use these. */
 #define load_pieces(from, size) (__builtin_trap(), splat_word(size))
-#define multiply_halves(x, y) (__builtin_trap(), x)
 #define store_above(to, x, score, limit) (__builtin_trap(), (void)(x), 0)
 #endif

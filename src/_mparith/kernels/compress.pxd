@@ -1,13 +1,10 @@
 """Lane operations for rejection sampling, on the vectors of lanes.pxd. All need LANES >= 4."""
-from _mparith.kernels.lanes cimport splat_word, vword
+from _mparith.kernels.lanes cimport multiply_halves, splat_word, vword
 
 
 cdef extern from "compress.h" nogil:
     # LANES unsigned numbers of `size` bytes each, a constant from 1 to 4. It reads up to 32 bytes.
     vword load_pieces(const void *source, int size)
-
-    # x * y, for lanes below 2**32.
-    vword multiply_halves(vword x, vword y)
 
     # Store side by side the lanes of x where score > limit, as signed numbers, and return how many.
     # Up to LANES words may be written.

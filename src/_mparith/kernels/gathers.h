@@ -1,6 +1,5 @@
 /* Moves between vectors and the entries of a matrix. gathers.pxd gives the contracts. */
 #pragma once
-#include "digit_products.h"
 #include "reals.h"
 
 #if LANES == 8
@@ -9,7 +8,6 @@
 #define ODDS PICK(1, 9, 3, 11, 5, 13, 7, 15)
 #define FIRST_PAIRS PICK(0, 8, 1, 9, 2, 10, 3, 11)
 #define LAST_PAIRS PICK(4, 12, 5, 13, 6, 14, 7, 15)
-#define PRODUCT32(x, y) _mm512_mul_epu32((__m512i)x, (__m512i)y)
 #elif LANES == 4
 #define EVERY_OTHER PICK(0, 2, 5, 7)
 #define EVENS PICK(0, 4, 2, 6)
@@ -25,8 +23,6 @@
 #endif
 
 #define prefetch_far(address) __builtin_prefetch(address, 0, 2)
-
-LANE_OP vword multiply_halves(vword x, vword y) { return (vword)PRODUCT32(x, y); }
 
 LANE_OP vword even_lanes(vword a, vword b) { return EVENS; }
 LANE_OP vword odd_lanes(vword a, vword b) { return ODDS; }

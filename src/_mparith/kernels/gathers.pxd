@@ -21,7 +21,6 @@ cdef extern from "gathers.h" nogil:
     vword odd_lanes(vword x, vword y)
     uint64_t any_lane(vword x)  # the OR of them all
 
-    vword multiply_halves(vword x, vword y)  # their low 32 bits
     vword shift_signed(vword x, int count)  # to the right
     vword words_of(vreal x)  # in two's complement. Needs integers of at most 2**53.
     vreal reals_of(vword x)  # rounded. Needs x < 2**63.

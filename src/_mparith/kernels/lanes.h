@@ -11,6 +11,10 @@
 
 #if LANES > 2
 #include <immintrin.h>
+#elif defined(__x86_64__)
+#include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #define LANE_OP static inline __attribute__((always_inline))
@@ -21,6 +25,20 @@ typedef int64_t vsigned __attribute__((vector_size(8 * LANES)));
 LANE_OP vword load_words(const void *from) { vword v; memcpy(&v, from, sizeof v); return v; }
 LANE_OP void store_words(void *to, vword v) { memcpy(to, &v, sizeof v); }
 LANE_OP vword splat_word(uint64_t x) { return (vword){0} + x; }
+
+LANE_OP vword multiply_halves(vword x, vword y) {
+#if LANES == 8
+    return (vword)_mm512_mul_epu32((__m512i)x, (__m512i)y);
+#elif LANES == 4
+    return (vword)_mm256_mul_epu32((__m256i)x, (__m256i)y);
+#elif defined(__x86_64__)
+    return (vword)_mm_mul_epu32((__m128i)x, (__m128i)y);
+#elif defined(__aarch64__)
+    return (vword)vmull_u32(vmovn_u64((uint64x2_t)x), vmovn_u64((uint64x2_t)y));
+#else
+    return (x & UINT32_MAX) * (y & UINT32_MAX);
+#endif
+}
 
 #if LANES == 8
 #define stream_words(to, v) _mm512_stream_si512((__m512i *)(to), (__m512i)(v))

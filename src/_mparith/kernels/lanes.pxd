@@ -16,6 +16,7 @@ cdef extern from "lanes.h" nogil:
     void stream_words(void *target, vword value)
     void end_streaming()
     vword splat_word(uint64_t value)
+    vword multiply_halves(vword x, vword y)  # their low 32 bits
 
     # Bit i of a mask speaks of lane i; higher bits are ignored. Comparisons are unsigned.
     unsigned lanes_below(vword x, vword y)

@@ -26,7 +26,6 @@ LANE_OP vreal where_negative(vreal x, vreal y) { return (vreal)((vword)(x < 0) &
 #define mul_sub_real _mm256_fmsub_pd
 #define sub_mul_real _mm256_fnmadd_pd
 #elif defined(__aarch64__)
-#include <arm_neon.h>
 #define FUSED 1
 LANE_OP vreal mul_add_real(vreal a, vreal b, vreal c) { return vfmaq_f64(c, a, b); }
 LANE_OP vreal mul_sub_real(vreal a, vreal b, vreal c) { return vfmaq_f64(-c, a, b); }

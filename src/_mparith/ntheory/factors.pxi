@@ -247,7 +247,8 @@ cdef tuple run(object n, object progress, object effort=None, object method=AUTO
     finally:
         if work.job is not None:
             work.job.close()
-    if prod([p if e == 1 else p**e for p, e in work.found.items()], work.rest) != n:
+    left = 1 if effort is None else work.rest
+    if prod([p if e == 1 else p**e for p, e in work.found.items()], left) != n:
         raise SystemError("the factors that were found do not multiply back to the number")
     return work.result()
 

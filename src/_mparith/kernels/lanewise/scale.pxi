@@ -9,9 +9,11 @@ from libc.string cimport memcpy
 
 from _mparith.bits.contract cimport likely, unlikely
 from _mparith.bits.word cimport LIMB_MAX, limb, mul64
-from _mparith.kernels.compress cimport load_pieces, multiply_halves, multiply_high, store_above
+from _mparith.kernels.compress cimport load_pieces, multiply_high, store_above
 from _mparith.kernels.draws cimport ScaleKernels, Scaling
-from _mparith.kernels.lanes cimport LANES, lanes_below, load_words, splat_word, store_words, vword
+from _mparith.kernels.lanes cimport (
+    LANES, lanes_below, load_words, multiply_halves, splat_word, store_words, vword,
+)
 
 
 cdef enum:

@@ -7,8 +7,8 @@ most one more, and so below 2**62.
 The sums for a digit of b total less than 2**41 m. Doubles find that quotient to within 2**-8, and
 the low words then give the remainder.
 """
-from _mparith.kernels.gathers cimport load_once, multiply_halves, reals_of
-from _mparith.kernels.lanes cimport add_where, lanes_below
+from _mparith.kernels.gathers cimport load_once, reals_of
+from _mparith.kernels.lanes cimport add_where, lanes_below, multiply_halves
 
 
 cdef enum:

@@ -4,8 +4,10 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 cimport _mparith.bits.word as word
 from _mparith.bits.word cimport LIMB_MAX, limb
-from _mparith.kernels.compress cimport multiply_halves, multiply_high
-from _mparith.kernels.lanes cimport LANES, load_words, splat_word, store_words, vword
+from _mparith.kernels.compress cimport multiply_high
+from _mparith.kernels.lanes cimport (
+    LANES, load_words, multiply_halves, splat_word, store_words, vword,
+)
 from _mparith.kernels.words cimport ADD, DIV, MUL, REM, SUB, Primitive, WordKernels
 
 

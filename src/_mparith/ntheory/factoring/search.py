@@ -147,7 +147,8 @@ class Search:
         job, bits = self.job, number.bit_length()
         if job.checkpoint:
             yield from (gcd(number, divisor) for divisor in job.checkpoint.divisors)
-            self.curves = max(self.curves, job.checkpoint.curves(number))
+            # Whatever the file says, some curves must be left to try.
+            self.curves = max(self.curves, min(job.checkpoint.curves(number), MOST_CURVES // 2))
         if job.method == "rho":
             while True:
                 yield self._walk(number)
