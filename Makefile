@@ -11,6 +11,7 @@ PURE32 = $(call using,pure32) MPARITH_EXPECT_PURE32=1
 # Enough to reach every kernel, where the whole suite would be too slow.
 KERNEL_TESTS := -k 'not smallest' tests/kernels tests/limbs tests/arrays tests/ntheory/test_modulus.py \
                 $(addprefix tests/random/test_,go_streams.py integers.py sources.py)
+ON_NUMPY := tests/arrays/test_words.py tests/linalg tests/random
 SOURCES := pyproject.toml meson.build meson.options \
            $(shell find src mparith -type f -not -path '*/__pycache__/*')
 CYTHON_SOURCES = $(shell find src mparith tests -name '*.pyx' -o -name '*.px[di]')
@@ -20,7 +21,7 @@ NOT_FOR_CYTHON := E121,E123,E126,E133,E203,E211,E225,E226,E227,E241,E242,E251,E2
 FUZZ_SECONDS ?= 600
 PARSERS ?= $(shell $(RUN) -c 'from tests.robust.parsers import SEEDS; print(*(x.__name__ for x in SEEDS))')
 
-.PHONY: demo test lint docs downstream sanitize races arm soak fuzz bench tune clean
+.PHONY: demo test oldest lint docs downstream sanitize races arm soak fuzz bench tune clean
 
 demo: $(VENV)/.mparith
 	$(RUN) examples/demo.py
@@ -35,6 +36,14 @@ test: $(VENV)/.extra-test build/pure32/.installed
 	    MPARITH_KERNELS=$$kernels $(AGAIN); done
 	$(PURE32) MPARITH_KERNELS=portable $(AGAIN)
 	$(PURE32) MPARITH_KERNELS=avx512 $(AGAIN) $(KERNEL_TESTS)
+
+# The oldest NumPy that the dtypes support, and the oldest that the rest does.
+oldest: $(VENV)/.mparith $(VENV)/.extra-test build/numpy-2.2.0/site build/numpy-1.26.0/site
+	$(call using,numpy-2.2.0) HYPOTHESIS_PROFILE=brief $(PYTEST) $(or $(ARGS),tests/arrays $(ON_NUMPY))
+	$(call using,numpy-1.26.0) HYPOTHESIS_PROFILE=brief $(PYTEST) $(or $(ARGS),$(ON_NUMPY))
+
+build/numpy-%/site: | $(VENV)/.tools
+	$(PIP) install --no-compile --target $@ numpy==$*
 
 lint: $(VENV)/.extra-lint
 	$(VENV)/bin/ruff check .

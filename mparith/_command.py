@@ -81,7 +81,7 @@ def _factors(n: Integer, options: argparse.Namespace) -> dict[Integer, int]:
         raise ValueError("the number must not be negative")
     if not n:
         return {}
-    if n.bit_length() <= QUICK_BITS and options.method == "auto" and not options.checkpoint:
+    if n.bit_length() <= QUICK_BITS and options.method == "auto" and options.checkpoint is None:
         return mparith.factor(n)
     watched_factor = importlib.import_module("_mparith.ntheory")._watched_factor
     sys.stdout.flush()
@@ -219,7 +219,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _run(arguments: list[str]) -> int:
     # A leading space keeps -2^5 from being taken for an option.
-    arguments = [f" {text}" if re.match(r"-[\d(]", text) else text for text in arguments]
+    arguments = [f" {text}" if re.match(r"-([\d(~]|\w+\()", text) else text for text in arguments]
     parser = _parser()
     options, rest = parser.parse_known_args(arguments)
     if unknown := [text for text in rest if text.startswith("-") or options.run is _info]:

@@ -60,7 +60,7 @@ def _function(name: str) -> Any:
     if name not in function_names():
         raise ValueError(f"there is no function {name}; 'mparith eval --help' lists them")
     if name == "pow":
-        return lambda *operands: (mparith.powmod if len(operands) > 2 else _power)(*operands)
+        return lambda *operands: (_power if len(operands) == 2 else mparith.powmod)(*operands)
     return BUILTINS.get(name) or getattr(mparith, name)
 
 

@@ -26,8 +26,8 @@ def asarray(values: object, dtype: np.dtype[Any] | None = None) -> Array:
     """
     if dtype is not None:
         checked(dtype)
-    if np.ma.is_masked(values):
-        raise ValueError("some items are masked; mparith.frames has missing values")
+    if np.ma.is_masked(values) or (hasattr(values, "isna") and np.asarray(values.isna()).any()):
+        raise ValueError("some items are masked or missing, which an array cannot hold")
     if is_ours(plain := getattr(getattr(values, "dtype", None), "numpy_dtype", None)):
         values = np.asarray(values, plain)  # A column, which would give objects.
     if isinstance(values, Iterator | range):

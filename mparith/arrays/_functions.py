@@ -1,27 +1,37 @@
 """Number theory on arrays. Each function broadcasts, and takes a ufunc's `out` and `where`."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from _mparith.arrays import wide as core
+from mparith import Residue
 
 from ._conversions import asarray
+from ._dtypes import is_ours
 
 FEWEST_SHARING = 8  # items, from which it pays to prepare their one modulus
 
 
+def _numpy_dtype(x: Any) -> Any:
+    dtype = getattr(x, "dtype", None)
+    return getattr(dtype, "numpy_dtype", dtype)
+
+
 def _operand(x: Any, like: Any = None) -> Any:
-    """Arrays of integers pass, and so do Dask's and pandas's. A scalar takes `like`'s dtype if
-    it fits."""
-    if hasattr(x, "__array_ufunc__") and getattr(x, "dtype", np.dtype(int)) != np.dtype(object):
+    """Arrays of integers pass, as do Dask's, and columns of our dtypes. A scalar takes `like`'s
+    dtype if it fits."""
+    is_other_column = hasattr(x, "isna") and not is_ours(_numpy_dtype(x))
+    holds_objects = getattr(x, "dtype", np.dtype(int)) == np.dtype(object)
+    if hasattr(x, "__array_ufunc__") and not (is_other_column or holds_objects):
         return x
+    if isinstance(x, Residue):
+        raise TypeError("expected integers, not a Residue")
     x = asarray(x)
-    if x.ndim == 0 and isinstance(getattr(like, "dtype", None), core.WideDType):
-        try:
-            return x.astype(like.dtype)
-        except OverflowError:
-            pass
+    if x.ndim == 0 and isinstance(dtype := _numpy_dtype(like), core.WideDType):
+        with suppress(OverflowError):
+            return x.astype(dtype)
     return x
 
 

@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -76,6 +77,8 @@ class WideDtype(ExtensionDtype):  # type: ignore[misc]
         plain = [getattr(dtype, "numpy_dtype", dtype) for dtype in dtypes]
         if not all(is_ours(x) or (isinstance(x, np.dtype) and x.kind in "iu") for x in plain):
             return None
+        if len({x.char == "R" for x in plain}) > 1:
+            return None  # A row of a table must not reduce the integers beside its residues.
         try:
             return WideDtype(np.result_type(*plain))
         except TypeError:
@@ -87,7 +90,7 @@ def split(items: Any, dtype: DType) -> tuple[Array, Array]:
     if isinstance(items, pd.Series | pd.Index):
         items = items.array
     if isinstance(items, WideArray):
-        return asarray(items.filled(0), dtype), items.missing
+        return asarray(items._filled(0), dtype), items._missing
     if type(items).__module__.startswith("pyarrow"):
         from ._arrow import unpacked
 
@@ -170,10 +173,10 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
     def __init__(self, values: Array, missing: Array) -> None:
         if values.ndim != 1:
             raise ValueError(f"a column has one dimension, and this has {values.ndim}")
-        self.numbers, self.missing = values, missing
+        self._numbers, self._missing = values, missing
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return frames._load_column, (1, self.numbers, self.missing)
+        return frames._load_column, (1, self._numbers, self._missing)
 
     @classmethod
     def _from_sequence(cls, scalars: Any, *, dtype: Any = None, copy: bool = False) -> "WideArray":
@@ -216,26 +219,26 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
     @classmethod
     def _concat_same_type(cls, to_concat: Sequence["WideArray"]) -> "WideArray":
         return cls(
-            *map(np.concatenate, zip(*((x.numbers, x.missing) for x in to_concat), strict=True))
+            *map(np.concatenate, zip(*((x._numbers, x._missing) for x in to_concat), strict=True))
         )
 
     @property
     def dtype(self) -> WideDtype:
-        return WideDtype(self.numbers.dtype)
+        return WideDtype(self._numbers.dtype)
 
     @property
     def nbytes(self) -> int:
-        return self.numbers.nbytes + self.missing.nbytes
+        return self._numbers.nbytes + self._missing.nbytes
 
     def __len__(self) -> int:
-        return len(self.numbers)
+        return len(self._numbers)
 
     def __iter__(self) -> Iterator[Any]:
-        return (pd.NA if gone else x for x, gone in zip(self.numbers, self.missing, strict=True))
+        return (pd.NA if gone else x for x, gone in zip(self._numbers, self._missing, strict=True))
 
     def __getitem__(self, key: Any) -> Any:
         key = check_array_indexer(self, key)
-        values, missing = self.numbers[key], self.missing[key]
+        values, missing = self._numbers[key], self._missing[key]
         if not np.ndim(missing):
             return pd.NA if missing else values
         result = WideArray(values, missing)
@@ -246,37 +249,37 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
         if self._readonly:
             raise ValueError("Cannot modify read-only array")
         key, many = check_array_indexer(self, key), is_list_like(value)
-        if many and not np.ndim(self.missing[key]):
+        if many and not np.ndim(self._missing[key]):
             raise ValueError("one place cannot take a sequence")
-        values, missing = split(value if many else [value], self.numbers.dtype)
-        self.numbers[key], self.missing[key] = (
+        values, missing = split(value if many else [value], self._numbers.dtype)
+        self._numbers[key], self._missing[key] = (
             (values, missing) if many else (values[0], missing[0])
         )
 
     def isna(self) -> Array:
-        return self.missing.copy()
+        return self._missing.copy()
 
     def copy(self) -> "WideArray":
-        return WideArray(self.numbers.copy(), self.missing.copy())
+        return WideArray(self._numbers.copy(), self._missing.copy())
 
     def take(self, indices: Any, *, allow_fill: bool = False, fill_value: Any = None) -> Any:
         take = pd.api.extensions.take
         places = take(np.arange(len(self)), indices, allow_fill=allow_fill, fill_value=-1)
         source = self if len(self) else self._from_sequence([None], dtype=self.dtype)
-        result = WideArray(source.numbers.take(places), source.missing.take(places))
+        result = WideArray(source._numbers.take(places), source._missing.take(places))
         if allow_fill:
             result[places < 0] = fill_value
         return result
 
-    def filled(self, value: Any) -> Array:
-        if not self.missing.any():
-            return self.numbers
-        values = self.numbers.copy()
-        values[self.missing] = value
+    def _filled(self, value: Any) -> Array:
+        if not self._missing.any():
+            return self._numbers
+        values = self._numbers.copy()
+        values[self._missing] = value
         return values
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
-        if copy is False and not (dtype == self.numbers.dtype and not self.missing.any()):
+        if copy is False and not (dtype == self._numbers.dtype and not self._missing.any()):
             raise ValueError("Unable to avoid copy while creating an array as requested.")
         return self.to_numpy(dtype, bool(copy))
 
@@ -285,9 +288,9 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
         if dtype is None and na_value is no_default:
             na_value = np.nan  # as for pandas's own integers, since plots then ask for floats
         dtype = np.dtype(object if dtype is None else dtype)
-        if not self.missing.any():
-            values = self.numbers.astype(dtype, copy=copy)
-            if self._readonly and values is self.numbers:
+        if not self._missing.any():
+            values = self._numbers.astype(dtype, copy=copy)
+            if self._readonly and values is self._numbers:
                 values = values.view()
                 values.flags.writeable = False
             return values
@@ -295,8 +298,8 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
             if dtype.kind not in "OfSUT":
                 raise ValueError(f"cannot convert missing values to {dtype}; give an na_value")
             na_value = np.nan if dtype.kind == "f" else pd.NA
-        values = self.filled(0).astype(dtype)
-        values[self.missing] = na_value
+        values = self._filled(0).astype(dtype)
+        values[self._missing] = na_value
         return values
 
     def astype(self, dtype: Any, copy: bool = True) -> Any:
@@ -307,7 +310,7 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
             return self.copy() if copy else self
         plain = getattr(dtype, "numpy_dtype", None)
         if isinstance(dtype, WideDtype) or (plain is not None and plain.kind in "biuf"):
-            return wrapped(self.filled(0).astype(plain), self.isna()).astype(dtype, copy=False)
+            return wrapped(self._filled(0).astype(plain), self.isna()).astype(dtype, copy=False)
         return super().astype(dtype, copy)
 
     def __arrow_array__(self, type: Any = None) -> Any:
@@ -316,85 +319,87 @@ class WideArray(ExtensionArray):  # type: ignore[misc]
 
     def _values_for_json(self) -> Array:
         # As text, since most readers of JSON, pandas among them, lose long numbers.
-        return np.where(self.missing, np.array(None), self.numbers.astype("T").astype(object))
+        return np.where(self._missing, np.array(None), self._numbers.astype("T").astype(object))
 
     def _formatter(self, boxed: bool = False) -> Callable[[object], str]:
         return str
 
     # Order and equality go through small integers that compare as the items do.
 
-    def ranks(self) -> tuple[Array, Any]:
+    def _ranks(self) -> tuple[Array, Any]:
         """The distinct items in order, and a pandas array of each item's place among them."""
         places = np.zeros(len(self), np.int64)
-        distinct, places[~self.missing] = np.unique(
-            self.numbers[~self.missing], return_inverse=True
+        distinct, places[~self._missing] = np.unique(
+            self._numbers[~self._missing], return_inverse=True
         )
         return distinct, pd.arrays.IntegerArray(places, self.isna())
 
-    def from_ranks(self, distinct: Array, ranks: Any) -> Any:
+    def _from_ranks(self, distinct: Array, ranks: Any) -> Any:
         column = WideArray(distinct, np.zeros(len(distinct), bool))
         return column.take(ranks.to_numpy(np.intp, na_value=-1), allow_fill=True)
 
     def _values_for_argsort(self) -> Array:
-        return self.numbers
+        return self._numbers
 
     def _values_for_factorize(self) -> tuple[Array, Any]:
         # A join may sort these, which Residues would refuse.
-        bits = max(8 * self.numbers.itemsize, 128)
-        whole = self.numbers if self.dtype._is_numeric else self.numbers.astype(wide(bits, False))
-        return WideArray(whole, self.missing).to_numpy(na_value=None), None
+        bits = max(8 * self._numbers.itemsize, 128)
+        whole = self._numbers if self.dtype._is_numeric else self._numbers.astype(wide(bits, False))
+        return WideArray(whole, self._missing).to_numpy(na_value=None), None
 
     def factorize(self, use_na_sentinel: bool = True) -> tuple[Array, Any]:
-        distinct, ranks = self.ranks()
+        distinct, ranks = self._ranks()
         codes, seen = ranks.factorize(use_na_sentinel)
-        return codes, self.from_ranks(distinct, seen)
+        return codes, self._from_ranks(distinct, seen)
 
     def unique(self) -> Any:
         return self.factorize(use_na_sentinel=False)[1]
 
     def isin(self, values: Any) -> Array:
+        if (m := self.dtype.numpy_dtype.modulus) is not None:
+            values = np.array([x % m if isinstance(x, Integral) else x for x in values], object)
         found: Array = super().isin(values)
-        found[self.missing] = any(x is pd.NA for x in values)
+        found[self._missing] = any(x is pd.NA for x in values)
         return found
 
     def duplicated(self, keep: Any = "first") -> Any:
-        return self.ranks()[1].duplicated(keep)
+        return self._ranks()[1].duplicated(keep)
 
     def value_counts(self, dropna: bool = True) -> Any:
-        distinct, ranks = self.ranks()
+        distinct, ranks = self._ranks()
         counts = ranks.value_counts(dropna)
-        return counts.set_axis(pd.Index(self.from_ranks(distinct, counts.index.array)))
+        return counts.set_axis(pd.Index(self._from_ranks(distinct, counts.index.array)))
 
     def _monotonic_check(self) -> Any:
-        return self.ranks()[1]._monotonic_check()
+        return self._ranks()[1]._monotonic_check()
 
     def _rank(self, **options: Any) -> Any:
         return (
-            pd.Series(self.ranks()[1].to_numpy(float, na_value=np.nan)).rank(**options).to_numpy()
+            pd.Series(self._ranks()[1].to_numpy(float, na_value=np.nan)).rank(**options).to_numpy()
         )
 
     def _mode(self, dropna: bool = True) -> Any:
-        distinct, ranks = self.ranks()
-        return self.from_ranks(distinct, ranks._mode(dropna))
+        distinct, ranks = self._ranks()
+        return self._from_ranks(distinct, ranks._mode(dropna))
 
     def _hash_pandas_object(self, **options: Any) -> Any:
-        words = pd.DataFrame(words_of(self.filled(0))).assign(missing=self.missing)
+        words = pd.DataFrame(words_of(self._filled(0))).assign(missing=self._missing)
         return pd.util.hash_pandas_object(words, index=False, **options).to_numpy()
 
     def searchsorted(self, value: Any, side: Any = "left", sorter: Any = None) -> Any:
-        if self.missing.any():
+        if self._missing.any():
             raise ValueError("searchsorted needs a sorted column, with no missing values")
         try:
-            value = asarray(value, self.numbers.dtype)
+            value = asarray(value, self._numbers.dtype)
         except (OverflowError, TypeError):
             value = np.asarray(value, object)
-        return self.numbers.searchsorted(value, side, sorter)
+        return self._numbers.searchsorted(value, side, sorter)
 
     def round(self, decimals: int = 0, *arguments: Any, **options: Any) -> "WideArray":
         if decimals >= 0:
             return self.copy()
         return WideArray(
-            asarray([round(x, decimals) for x in self.filled(0)], self.numbers.dtype), self.isna()
+            asarray([round(x, decimals) for x in self._filled(0)], self._numbers.dtype), self.isna()
         )
 
     _reduce = _summaries.reduce

@@ -18,7 +18,7 @@ BY_ORDER = ("min", "max", "cummin", "cummax")
 
 
 def _require_order(column: Column, name: str) -> None:
-    if column.numbers.dtype.modulus is not None:
+    if column._numbers.dtype.modulus is not None:
         raise TypeError(f"residues have no order or size, and so do not support operation '{name}'")
 
 
@@ -36,7 +36,7 @@ def reduce(
         _require_order(column, name)
     if name not in (*RING, "min", "max", "mean"):
         return column.astype("Float64")._reduce(name, skipna=skipna, keepdims=keepdims, **options)
-    values = column.numbers[~column.missing] if column.missing.any() else column.numbers
+    values = column._numbers[~column._missing] if column._missing.any() else column._numbers
     fewest = options.get("min_count", 0) if name in RING else 1
     if len(values) < fewest or (not skipna and len(values) < len(column)):
         result = pd.NA
@@ -52,19 +52,19 @@ def reduce(
 def accumulate(column: Column, name: str, *, skipna: bool = True, **options: Any) -> Any:
     if name in BY_ORDER:
         _require_order(column, name)
-        distinct, ranks = column.ranks()
-        return column.from_ranks(distinct, ranks._accumulate(name, skipna=skipna))
+        distinct, ranks = column._ranks()
+        return column._from_ranks(distinct, ranks._accumulate(name, skipna=skipna))
     ufunc, identity = RING[name.removeprefix("cum")]
-    missing = column.isna() if skipna else np.logical_or.accumulate(column.missing)
-    return type(column)(ufunc.accumulate(np.where(missing, identity, column.numbers)), missing)
+    missing = column.isna() if skipna else np.logical_or.accumulate(column._missing)
+    return type(column)(ufunc.accumulate(np.where(missing, identity, column._numbers)), missing)
 
 
 def quantile(column: Column, fractions: Array, interpolation: str) -> Any:
     _require_order(column, "quantile")
     if interpolation in ("linear", "midpoint"):
         return column.astype("Float64")._quantile(fractions, interpolation)
-    distinct, ranks = column.ranks()
-    return column.from_ranks(distinct, ranks._quantile(fractions, interpolation))
+    distinct, ranks = column._ranks()
+    return column._from_ranks(distinct, ranks._quantile(fractions, interpolation))
 
 
 def by_group(column: Column, *, how: str, **options: Any) -> Any:
@@ -77,13 +77,13 @@ def by_group(column: Column, *, how: str, **options: Any) -> Any:
         return column.astype("boolean")._groupby_op(how=how, **options)
     if how in ("first", "last"):
         rows = pd.arrays.IntegerArray(np.arange(len(column)), column.isna())
-        return column.from_ranks(column.numbers, rows._groupby_op(how=how, **options))
+        return column._from_ranks(column._numbers, rows._groupby_op(how=how, **options))
     _require_order(column, how)
     if how not in (*BY_ORDER, "rank", "idxmin", "idxmax"):
         return column.astype("Float64")._groupby_op(how=how, **options)
-    distinct, ranks = column.ranks()
+    distinct, ranks = column._ranks()
     result = ranks._groupby_op(how=how, **options)
-    return column.from_ranks(distinct, result) if how in BY_ORDER else result
+    return column._from_ranks(distinct, result) if how in BY_ORDER else result
 
 
 def _totals(
@@ -96,12 +96,12 @@ def _totals(
     **options: Any,
 ) -> Any:
     ufunc, identity = RING.get(how, RING["sum"])
-    dtype, used = column.numbers.dtype, (ids >= 0) & ~column.missing
-    groups, values = (ids, column.numbers) if used.all() else (ids[used], column.numbers[used])
+    dtype, used = column._numbers.dtype, (ids >= 0) & ~column._missing
+    groups, values = (ids, column._numbers) if used.all() else (ids[used], column._numbers[used])
     counts = np.bincount(groups, minlength=ngroups)
     missing = counts < (1 if how == "mean" else min_count)
     if not skipna:
-        missing[ids[(ids >= 0) & column.missing]] = True
+        missing[ids[(ids >= 0) & column._missing]] = True
     totals = np.full(ngroups, identity, dtype)
     try:
         ufunc.at(totals, groups, values)
@@ -119,11 +119,11 @@ def _running_totals(
     column: Column, how: str, ids: Array, skipna: bool = True, **options: Any
 ) -> Any:
     ufunc, identity = RING[how]
-    missing = column.missing | (ids < 0)
+    missing = column._missing | (ids < 0)
     if not skipna:
         missing = pd.Series(missing).groupby(ids).cummax().to_numpy(copy=True)
     order = np.argsort(ids, kind="stable")
-    values = np.where(missing, identity, column.numbers)[order]
+    values = np.where(missing, identity, column._numbers)[order]
     for group in np.split(values, np.flatnonzero(np.diff(ids[order])) + 1):
         ufunc.accumulate(group, out=group)
     result = np.empty_like(values)

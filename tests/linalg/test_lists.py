@@ -173,6 +173,19 @@ def test_the_size_limit_comes_before_the_work():
             matrix_power(base, 10**30)
 
 
+@pytest.mark.parametrize(
+    "a, k",
+    [
+        ([[0, 1, 0], [1, 0, 1], [0, 1, 0]], 2**50 - 1),
+        ([[0, 1, 0], [0, 0, 1], [2, 0, 0]], 2**60),
+        ([[0, Fraction(1, 2)], [1, 0]], 2**61 - 1),
+    ],
+)
+def test_a_power_whose_traces_vanish_is_refused_from_its_growth(a, k):
+    with config(max_bits=10**7), pytest.raises(SizeLimitError, match=r"at least [\d,]{15}"):
+        matrix_power(a, k)
+
+
 def test_the_size_limit_spares_small_results():
     big = 2**900
     with config(max_bits=1000):

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from mparith import (
     SizeLimitError,
     config,
+    crt,
     discrete_log,
     multiplicative_order,
     perfect_power,
@@ -280,3 +281,20 @@ def test_perfect_powers(base, exponent):
     n = base**exponent
     root, found = plain(perfect_power(n))
     assert root**found == n and found % exponent == 0 and not gmpy2.is_power(root)
+
+
+@pytest.mark.once
+def test_no_long_search_comes_before_a_short_way():
+    q = 2**100 + 955
+    safe, other, long = 2 * q + 1, 2 * q + 381, 2**1023 + 1155
+
+    def no_walks(done, expected):
+        assert not done
+
+    def solve(a, m):
+        return discrete_log(a, 4, m, progress=no_walks)
+
+    for a, m in (crt([9, -1], [safe, other])[0], safe * other), (2, long):
+        with pytest.raises(ValueError, match="no logarithm"):
+            solve(a, m)
+    assert solve(pow(4, 3**60, safe * q * q), safe * q * q) == 3**60

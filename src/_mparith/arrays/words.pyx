@@ -64,7 +64,7 @@ cdef object as_words(object value, object dtype, int width, str name):
     if hasattr(value, "mask"):
         raise TypeError(f"{name} is a masked array, and the results would lose its mask")
     value = np.asarray(value)
-    if value.dtype.kind not in "biuO":
+    if value.dtype.kind not in "biuO" and value.dtype.char != "W":
         raise TypeError(f"{name} must hold integers, not {value.dtype}")
     words = empty(value.shape, dtype)
     for there, here in ((words, value),) if value.size <= SMALL else parts(words, value):

@@ -10,8 +10,6 @@ from _mparith.python.ndarray cimport (
 )
 from _mparith.rational cimport bottom_of, top_of
 
-import numbers
-
 from _mparith.ntheory import Modulus, Residue, lcm
 from _mparith.rational import Rational
 
@@ -172,8 +170,10 @@ cdef class Argument:
             return as_integer(x)
         if is_instance(x, "numpy", "bool_"):
             return int(x)
-        if isinstance(x, numbers.Rational):
-            return self.read_value(Rational(x.numerator, x.denominator))
+        if hasattr(x, "denominator"):
+            return self.read_value(Rational(as_integer(x.numerator), as_integer(x.denominator)))
+        if not self.shape:
+            raise TypeError(f"{self.name} must be nested lists or an array, not {type(x).__name__}")
         raise TypeError(f"{self.name} has an entry of type {type(x).__name__}, but needs exact "
                         "ones: integers, rationals or residues")
 
@@ -223,6 +223,8 @@ cdef Argument argument(object x, str name):
     result.name = name
     if type(x) is ndarray or is_array(x):
         result.read_array(x)
+    elif type(x) is not list and hasattr(x, "to_numpy"):  # a column or a table
+        result.read_array(x.to_numpy())
     else:
         result.read_sequences(x)
     return result

@@ -233,6 +233,21 @@ cdef int refuse_by_trace(Table power, object bottom, object done, object exponen
                            (under - 1) * times // max(n * n, 1)))
 
 
+cdef int refuse_by_growth(Table power, object under, Table base, object bottom, object done,
+                          object exponent) except -1:
+    # For traces that vanish. Let r >= 1 bound the eigenvalues of A, and F >= 1 its Frobenius norm.
+    # By Schur's form, no entry of A**k passes n (kF)**(n - 1) r**k. By Cayley and Hamilton, their
+    # common denominator divides bottom**(n - 1) times the k-th power of r's p-adic twins.
+    cdef Py_ssize_t n = power.grid.rows
+    times = int(exponent // done)
+    if not n or times < 256:  # The products themselves are soon refused.
+        return 0
+    longest, first = [max([bits_in(x) for x in table.values()]) for table in (power, base)]
+    slack = n * (done.bit_length() + first + word_bits(n) + 1) + bits_in(under) + 1
+    return check_limit(max((longest - slack) * times - word_bits(n),
+                           (bits_in(under) - 1 - n * bits_in(bottom)) * times // (n * n), 0))
+
+
 cdef tuple without_content(Table table, object bottom):
     cdef list values = table.values()
     common = content_of(values, bottom)
@@ -276,7 +291,9 @@ def matrix_power(a: object, k: SupportsIndex) -> object:
         pace_objects(i)
         power.measured()
         if form.modulus is None:
-            refuse_by_trace(power, under, exponent >> (len(digits) - i), exponent)
+            done = exponent >> (len(digits) - i)
+            refuse_by_trace(power, under, done, exponent)
+            refuse_by_growth(power, under, base, bottom, done, exponent)
         for factor, factor_bottom in [(power, under), (base, bottom)][:1 + (digits[i] == "1")]:
             admit_product(form, <double>n * n, product_bits(power.grid, factor.grid), power, factor,
                           n, n)

@@ -170,7 +170,11 @@ cdef inline object next_item(Items *items):
 
 
 cdef inline object read_item(Items *items):
-    item = next_item(items)
+    return read_given(items, next_item(items))
+
+
+cdef inline object read_given(Items *items, object item):
+    # What `next_item` gave, or an integer that stands for it.
     if items.done or items.reading == ARRAY:
         return item
     if is_exact(item):
@@ -191,10 +195,10 @@ cdef inline object kept(object item, View value):
     return z
 
 
-cdef inline list list_items(object xs, bint residues=False):
+cdef inline list list_items(object xs):
     cdef Items items
     cdef list values = []
-    _keep_source = open_items(xs, &items, residues)
+    _keep_source = open_items(xs, &items)
     while True:
         item = read_item(&items)
         if items.done:

@@ -18,7 +18,7 @@ from _mparith.limbs.modular.groups cimport (
 )
 from _mparith.ntheory cimport as_modulus, factors_of
 
-from _mparith.ntheory import crt, factor, isqrt
+from _mparith.ntheory import crt, factor, isqrt, jacobi
 
 
 cdef enum:
@@ -73,6 +73,29 @@ cdef int project(list parts, object g, object h, object m, list powers) except -
             exponent *= power
         project(parts, pow(g, exponent, m), pow(h, exponent, m), m, kept)
     return 0
+
+
+cdef bint plan_searches(list searches, object g, object h, object m, dict factors) except -1:
+    # Add one for each prime q in the order of g, given the factors of a multiple of both orders;
+    # or return False if h is plainly no power of g. So every cheap refusal comes before any search.
+    cdef list parts = []
+    cdef Py_ssize_t e
+    if factors:
+        project(parts, g, h, m, [q**exponent for q, exponent in factors.items()])
+    for q, (g, h) in zip(factors, parts):
+        power, e = g, 0
+        while power != ONE:
+            PyErr_CheckSignals()
+            top, power, e = power, pow(power, q, m), e + 1
+        if pow(h, q**e, m) != ONE:
+            return False
+        if e:
+            searches.append((q.bit_length() >= RHO_BITS and not is_linear(top, m), q, e, g, h, m))
+    return True
+
+
+cdef object assembled(dict logarithms, dict exponents):
+    return crt(list(logarithms.values()), [q**e for q, e in exponents.items()])[0]
 
 
 @cython.final
@@ -135,45 +158,44 @@ cdef class Solver:
         high = self.in_prime_power(pow(g, below, m), h * pow(g, -low, m) % m, m, q, e - e // 2)
         return None if high is None else low + below * high
 
-    cdef tuple in_group(self, object g, object h, object m, dict factors):
-        # (k, the order of g), given the factors of a multiple of both orders.
-        cdef list parts = [], searches = [], logarithms = [], orders = []
-        cdef Py_ssize_t e
-        if factors:
-            project(parts, g, h, m, [q**exponent for q, exponent in factors.items()])
-        for q, (g, h) in zip(factors, parts):  # Every cheap refusal comes before any search.
-            power, e = g, 0
-            while power != ONE:
-                PyErr_CheckSignals()
-                power, e = pow(power, q, m), e + 1
-            if pow(h, q**e, m) != ONE:
-                return None
-            if e:
-                searches.append((g, h, q, e))
-            if self.progress is not None and q.bit_length() >= RHO_BITS and m % q:
-                self.expected += int(e * isqrt(q) * 4 // 3)
-        for g, h, q, e in searches:
-            self.report()
-            k = self.in_prime_power(g, h, m, q, e)
-            if k is None:
-                return None
-            logarithms.append(k)
-            orders.append(q**e)
-        return crt(logarithms, orders)
+    cdef object by_searches(self, list searches, object g, object h, object m):
+        # What one search shows of k modulo a power of q, the next need not find again.
+        cdef dict logarithms = {}, exponents = {}
+        searches.sort()
+        if self.progress is not None:
+            lengths = {q: e for is_dear, q, e, *_ in searches if is_dear}
+            self.expected += sum([int(e * isqrt(q) * 4 // 3) for q, e in lengths.items()])
+        for is_dear, q, e, base, target, modulus in searches:
+            if is_dear and logarithms and pow(g, k := assembled(logarithms, exponents), m) == h:
+                return k  # It is below the order, and so the least.
+            k, known = logarithms.get(q, ZERO), exponents.get(q, 0)
+            if known:
+                target = target * pow(base, -k, modulus) % modulus
+                base = pow(base, q**known, modulus)
+                if pow(target, q ** max(e - known, 0), modulus) != ONE:
+                    return None
+            if e > known:
+                self.report()
+                rest = self.in_prime_power(base, target, modulus, q, e - known)
+                if rest is None:
+                    return None
+                logarithms[q], exponents[q] = k + q**known * rest if known else rest, e
+        return assembled(logarithms, exponents)
+
+    cdef object in_group(self, object g, object h, object m, dict factors):
+        cdef list searches = []
+        is_possible = plan_searches(searches, g, h, m, factors)
+        return self.by_searches(searches, g, h, m) if is_possible else None
 
     cdef object modulo_each_prime(self, object g, object h, object m):
-        # What one prime power shows of k, the next need not find again.
-        k, period = ZERO, ONE
+        cdef list searches = []
         for p, e in self.factors(m).items():
             modulus, factors = p**e, self.factors(p - ONE)
             if e > 1:
                 factors[p] = e - 1
-            found = self.in_group(pow(g, period, modulus), h * pow(g, -k, modulus) % modulus,
-                                  modulus, factors)
-            if found is None:
+            if not plan_searches(searches, g % modulus, h % modulus, modulus, factors):
                 return None
-            k, period = k + period * found[0], period * found[1]
-        return k
+        return self.by_searches(searches, g, h, m)
 
     cdef object among_units(self, object g, object h, object m, object order):
         if h == ONE % m:
@@ -186,14 +208,15 @@ cdef class Solver:
         if most <= SMALL_MODULUS:
             return search_below(g, h, m, most)
         if view_of(most).size > 1:
+            if m & 1 and jacobi(h, m) < jacobi(g, m):
+                return None
             # A small answer must not wait for factors. This costs about as much as a power or two.
             k = search_below(g, h, m, min(most.bit_length(), 1 << MOST_BABY_BITS) ** 2)
             if k is not None:
                 return k
         if order is None:
             return self.modulo_each_prime(g, h, m)
-        found = self.in_group(g, h, m, self.factors(order))
-        return None if found is None else found[0]
+        return self.in_group(g, h, m, self.factors(order))
 
 
 cdef object least_multiple_power(object base, object divisor):

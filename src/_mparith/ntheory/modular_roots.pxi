@@ -49,7 +49,7 @@ cdef tuple root_modulo_prime(object u, object k, object p, object count):
     if left:
         error = u * pow(root, -count, p) % p
         found = Solver(None).in_group(pow(generator, count, p), error, p, left)
-        root = root * pow(generator, found[0], p) % p
+        root = root * pow(generator, found, p) % p
     return root, pow(generator, size // count, p)
 
 

@@ -64,6 +64,24 @@ cdef bint is_one_value(object x) except -1:
             or PyIndex_Check(x) and getattr(x, "ndim", 0) == 0)
 
 
+cdef inline object as_argument(Modulus owner, object x):
+    return least_residue(owner, x) if type(x) is Residue else x
+
+
+cdef list list_arguments(Modulus owner, object xs):
+    cdef Items items
+    cdef list values = []
+    cdef Modulus theirs = modulus_of_array(xs)
+    if theirs is not None and theirs.m != owner.m:
+        raise two_moduli(owner.m, theirs.m)
+    _keep_source = open_items(xs, &items, True)
+    while True:
+        item = read_given(&items, as_argument(owner, next_item(&items)))
+        if items.done:
+            return values
+        values.append(kept(item, items.operand.view))
+
+
 cdef inline bint is_idempotent(View x) noexcept:
     return x.size == 0 or x.size == 1 == x.limbs[0]
 
@@ -79,8 +97,8 @@ cdef class Modulus:
 
 Arithmetic modulo a positive m, with the precomputation done once.
 
-Arguments are any integers, and results are from 0 to m - 1. A Modulus is immutable.
-Calling one gives a Residue.
+Arguments are any integers or its own Residues, and results are from 0 to m - 1. A Modulus is
+immutable. Calling one gives a Residue.
 
 >>> Modulus(1009).pow_many([2, 3, 5], 100)
 [Integer(164), Integer(246), Integer(939)]
@@ -144,7 +162,7 @@ Calling one gives a Residue.
         >>> Modulus(7).reduce(-1)
         Integer(6)
         """
-        return self.residue_of(x)
+        return least_residue(self, x)
 
     def mul(self, x: SupportsIndex, y: SupportsIndex, /) -> Integer:
         """Return x * y % m.
@@ -153,6 +171,7 @@ Calling one gives a Residue.
         Integer(1)
         """
         cdef Operand a, b
+        x, y = as_argument(self, x), as_argument(self, y)
         _keep_x, _keep_y = read_index(x, &a), read_index(y, &b)
         return self.product_of(a.view, b.view)
 
@@ -163,6 +182,7 @@ Calling one gives a Residue.
         Integer(4)
         """
         cdef Operand x, e
+        base = as_argument(self, base)
         _keep_base, _keep_exponent = read_index(base, &x), read_index(exponent, &e)
         return power_mod(integer_kind, x.view, e.view, view_of(self.m), &self.ring)
 
@@ -173,7 +193,7 @@ Calling one gives a Residue.
         Integer(5)
         """
         cdef Operand a
-        _keep_alive = read_index(x, &a)
+        _keep_alive = read_index(as_argument(self, x), &a)
         return inverse(integer_kind, a.view, view_of(self.m))
 
     def invert_many(self, values: Iterable[SupportsIndex], /) -> list[Integer]:
@@ -189,7 +209,7 @@ Calling one gives a Residue.
         running = self.residue_of(1)
         for value in values:
             pace_objects(len(residues))
-            residues.append(self.residue_of(value))
+            residues.append(least_residue(self, value))
             prefixes.append(running)
             running = self.product_of(view_of(running), view_of(residues[len(residues) - 1]))
         try:
@@ -221,10 +241,7 @@ Calling one gives a Residue.
         [Integer(15), Integer(225), Integer(505)]
         """
         cdef bint one_base = is_one_value(bases), one_exponent = is_one_value(exponents)
-        cdef Modulus theirs = modulus_of_array(bases)
-        if theirs is not None and theirs.m != self.m:
-            raise two_moduli(self.m, theirs.m)
-        cdef list xs = [least_residue(self, bases)] if one_base else list_items(bases, True)
+        cdef list xs = [least_residue(self, bases)] if one_base else list_arguments(self, bases)
         cdef list es = list_items((exponents,) if one_exponent else exponents), hard = []
         cdef Py_ssize_t i
         if one_base:

@@ -39,7 +39,7 @@ cdef object least_residue(Modulus owner, object x):
 
 cdef inline bint is_scalar_integer(object x) except -1:
     # Arrays, even of no dimensions, are left to NumPy.
-    return PyLong_Check(x) or is_exact(x) or PyIndex_Check(x) and not hasattr(x, "__len__")
+    return PyLong_Check(x) or is_exact(x) or PyIndex_Check(x) and not hasattr(x, "__array_ufunc__")
 
 
 cdef object combined(Modulus owner, object x, object y, bint subtract):
@@ -105,6 +105,11 @@ and hashes as its `value` does.
             self.least = least_residue(self.owner, value)
 
     __array_priority__ = -1.0  # above NumPy's scalars, and below its arrays
+
+    def _sympy_(self) -> NoReturn:
+        # Otherwise SymPy would take the least residue, and drop the modulus.
+        from sympy import SympifyError
+        raise SympifyError(self)
 
     @property
     def value(self) -> Integer:

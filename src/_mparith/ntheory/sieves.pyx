@@ -34,9 +34,12 @@ cdef object MOST_COUNTED = 1_000_000_000_000_000_000
 cdef object PRIMES_COUNTED = 24_739_954_287_740_860
 
 
-cdef tuple bounds(object start, object stop):
-    if stop is Ellipsis:
-        return 0, PyNumber_Index(start)
+cdef tuple bounds(tuple limits, object start, object stop):
+    # As for `range`, but a name always means what it says.
+    given = limits + (() if start is None else (start,)) + (() if stop is None else (stop,))
+    if not 1 <= len(given) <= 2 or start is not None and (limits or stop is None):
+        raise TypeError("give stop, or start and stop")
+    start, stop = given if len(given) == 2 else (0, given[0])
     return max(PyNumber_Index(start), 0), PyNumber_Index(stop)
 
 
@@ -153,7 +156,8 @@ cdef inline Py_ssize_t least_primes_below(object bound) except -1:
     return 3 if bound > 5 else 2 if bound > 3 else 1 if bound > 2 else 0
 
 
-def primes(start: SupportsIndex, stop: SupportsIndex = ...) -> Iterator[Integer]:
+def primes(*limits: SupportsIndex, start: SupportsIndex | None = None,
+           stop: SupportsIndex | None = None) -> Iterator[Integer]:
     """Return an iterator over the primes p with start <= p < stop, in rising order.
 
     As for range, a single argument is the stop. It works in a few megabytes, however long the
@@ -164,14 +168,15 @@ def primes(start: SupportsIndex, stop: SupportsIndex = ...) -> Iterator[Integer]
     >>> [int(p - 10**30) for p in primes(10**30, 10**30 + 300)]
     [57, 99, 211, 231, 271]
     """
-    start, stop = bounds(start, stop)
+    start, stop = bounds(limits, start, stop)
     cdef PrimeIterator iterator = PrimeIterator.__new__(PrimeIterator)
     iterator.low, iterator.stop = start, stop
     iterator.least, iterator.least_stop = least_primes_below(start), least_primes_below(stop)
     return iterator
 
 
-def prime_array(start: SupportsIndex, stop: SupportsIndex = ...) -> NDArray[np.uint64]:
+def prime_array(*limits: SupportsIndex, start: SupportsIndex | None = None,
+                stop: SupportsIndex | None = None) -> NDArray[np.uint64]:
     """Return the primes p with start <= p < stop, as a uint64 array. Needs stop <= 2**64.
 
     As for range, a single argument is the stop.
@@ -180,7 +185,7 @@ def prime_array(start: SupportsIndex, stop: SupportsIndex = ...) -> NDArray[np.u
     array([101, 103, 107, 109, 113], dtype=uint64)
     """
     import numpy as np
-    start, stop = bounds(start, stop)
+    start, stop = bounds(limits, start, stop)
     if stop > WORDS:
         raise OverflowError("a uint64 array needs stop <= 2**64; `primes` has no such limit")
     if start >= stop:

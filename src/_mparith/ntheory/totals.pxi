@@ -36,6 +36,7 @@ cdef class Total:
     # is a limb longer than any term, and so cannot overflow.
     cdef object storage, long_terms
     cdef list oversized  # pairs whose products pass the size limit, and may yet cancel
+    cdef Modulus modulus  # of the residues among the terms, or None
     cdef limb *sums[2]
     cdef Py_ssize_t room
 
@@ -103,6 +104,22 @@ cdef class Total:
         with unlimited():
             self.oversized.append((from_view(integer_kind, x), from_view(integer_kind, y)))
         return 0
+
+    cdef int work_modulo(self, Modulus modulus) except -1:
+        if self.modulus is None:
+            self.modulus = modulus
+        elif modulus is not None and modulus is not self.modulus and modulus.m != self.modulus.m:
+            raise two_moduli(self.modulus.m, modulus.m)
+        return 0
+
+    cdef inline object integer_of(self, object term):
+        if type(term) is not Residue:
+            return term
+        self.work_modulo((<Residue>term).owner)
+        return (<Residue>term).least
+
+    cdef object result(self):
+        return self.value() if self.modulus is None else self.modulus(self.value())
 
     cdef object value(self):
         cdef View plus = View(self.sums[0], trimmed(self.sums[0], self.room))
@@ -227,16 +244,16 @@ def sum(xs: Iterable[SupportsIndex], /, start: SupportsIndex = 0) -> Integer:
     if modulus_of_array(xs) is not None:
         return xs.sum(initial=start)
     columns.width = columns.depth = 0
-    _keep_item = read_index(start, &items.operand)
+    _keep_item = read_index(total.integer_of(start), &items.operand)
     total.add(items.operand.view)
     _keep_source = open_items(xs, &items)
     while True:
         if items.reading == SEQUENCE:
             add_short_items(total, &columns, &items)
-        _keep_item = read_item(&items)
+        _keep_item = read_given(&items, total.integer_of(next_item(&items)))
         if items.done:
             empty_columns(&columns, total)
-            return total.value()
+            return total.result()
         total.add(items.operand.view)
 
 
@@ -248,16 +265,14 @@ def sumprod(xs: Iterable[SupportsIndex], ys: Iterable[SupportsIndex], /) -> Inte
     """
     cdef Items left, right
     cdef Total total = Total.__new__(Total)
-    cdef Modulus modulus = modulus_of_array(xs), other = modulus_of_array(ys)
-    if modulus is not None and other is not None and modulus.m != other.m:
-        raise two_moduli(modulus.m, other.m)
-    modulus = other if modulus is None else modulus
+    total.work_modulo(modulus_of_array(xs))
+    total.work_modulo(modulus_of_array(ys))
     _keep_xs, _keep_ys = open_items(xs, &left, True), open_items(ys, &right, True)
     while True:
         if left.reading == right.reading == SEQUENCE:
             add_short_products(total, &left, &right)
-        _keep_x = read_item(&left)
-        _keep_y = read_item(&right)
+        _keep_x = read_given(&left, total.integer_of(next_item(&left)))
+        _keep_y = read_given(&right, total.integer_of(next_item(&right)))
         if left.done or right.done:
             break
         total.add_product(left.operand.view, right.operand.view)
@@ -266,7 +281,7 @@ def sumprod(xs: Iterable[SupportsIndex], ys: Iterable[SupportsIndex], /) -> Inte
         raise ValueError(f"the inputs are not the same length: the "
                          f"{'first' if left.done else 'second'} ends after "
                          f"{min(left.count, right.count)} items")
-    return total.value() if modulus is None else modulus(total.value())
+    return total.result()
 
 
 cdef inline Status multiply_numbers(Context *context, limb *z, Py_ssize_t *zn, Number **numbers,
@@ -346,6 +361,14 @@ cdef bint soon_gives_zero(Items *items) except -1:
     return False
 
 
+cdef Residue times_the_rest(Residue product, Items *items):
+    while True:
+        item = read_given(items, as_argument(product.owner, next_item(items)))
+        if items.done:
+            return product
+        product *= kept(item, items.operand.view)
+
+
 def prod(xs: Iterable[SupportsIndex], /, start: SupportsIndex = 1) -> Integer:
     """Return start times the product of some integers. The elements of a NumPy array do not wrap.
 
@@ -356,11 +379,17 @@ def prod(xs: Iterable[SupportsIndex], /, start: SupportsIndex = 1) -> Integer:
     cdef Product product = Product.__new__(Product)
     if modulus_of_array(xs) is not None:
         return xs.prod(initial=start)
+    if type(start) is Residue:
+        _keep_source = open_items(xs, &items)
+        return times_the_rest(start, &items)
     item = read_index(start, &items.operand)
     product.gather(item, items.operand.view)
     _keep_source = open_items(xs, &items)
     while True:
-        item = read_item(&items)
+        item = next_item(&items)
+        if type(item) is Residue:
+            return times_the_rest(item * product.value(), &items)
+        item = read_given(&items, item)
         if items.done:
             return product.value()
         product.gather(item, items.operand.view)

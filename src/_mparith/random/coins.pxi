@@ -64,12 +64,14 @@ cdef tuple as_ratio(object x, str name):
         coefficient, exponent = split_decimal(x)
         scale = power_of_ten(abs(exponent))
         return (coefficient, scale) if exponent < 0 else (coefficient * scale, 1)
-    if not hasattr(x, "as_integer_ratio"):
+    cdef bint has_method = hasattr(x, "as_integer_ratio")  # SymPy's and FLINT's rationals lack it.
+    if not has_method and not hasattr(x, "denominator"):
         raise TypeError(
             f"{name} must be an integer, Fraction, Decimal or float, not {type(x).__name__}"
         )
     try:
-        numerator, denominator = x.as_integer_ratio()
+        numerator, denominator = (x.as_integer_ratio() if has_method
+                                  else (x.numerator, x.denominator))
     except (OverflowError, ValueError):
         raise ValueError(f"{name} must be finite, not {x!r}") from None
     numerator, denominator = PyNumber_Index(numerator), PyNumber_Index(denominator)

@@ -56,9 +56,19 @@ def as_limbs(integers: Any, n: int) -> Any:
     return limbs.view(np.uint64)
 
 
+def refuse_masked(values: Any) -> None:
+    if isinstance(values, np.ndarray) and hasattr(values, "mask") and values.mask.any():
+        raise ValueError("some items are masked, and the results would lose the mask")
+
+
 def as_parameters(values: Any, check_count: Callable[[int], object]) -> Any:
     """An array of float64 if that holds all of these numbers exactly, and else of objects."""
+    refuse_masked(values)
     array = np.asarray(as_array(values, None, check_count))
+    if array.dtype.kind in "mM":
+        raise TypeError(f"a parameter must be a number, not {array.dtype}")
+    if hasattr(values, "iloc") and array.ndim == 2 and values.dtypes.nunique() > 1:
+        return values.to_numpy(object)  # pandas would make floats of a table's long integers.
     if array.dtype.kind in "biuf" and array.itemsize <= 8:
         # Floats are exact, unless NumPy has just made them of a list's long ints.
         are_floats = array.dtype.kind == "f" and hasattr(values, "__array__")

@@ -310,6 +310,17 @@ cdef tuple shape_for(object size, tuple given, int64_t bits_each):
     return shape
 
 
+cdef object not_an_array(object x):
+    return TypeError(f"a parameter must be a number or an array of them, not {type(x).__name__}")
+
+
+cdef object only_item(object array):
+    # NumPy wraps whole any container that it cannot read, such as a sparse matrix.
+    if is_many(item := array.item()):
+        raise not_an_array(item)
+    return item
+
+
 def draw(Source source not None, Family family, tuple parameters not None, size: object,
          dtype: object) -> object:
     cdef bint varied = False
@@ -327,7 +338,7 @@ def draw(Source source not None, Family family, tuple parameters not None, size:
         arrays = [as_parameters(parameter, require_elements) for parameter in parameters]
         given = np.broadcast(*arrays).shape
         if not given:
-            return draw(source, family, tuple([array.item() for array in arrays]), size, dtype)
+            return draw(source, family, tuple([only_item(array) for array in arrays]), size, dtype)
         result = empty(shape_for(size, given, 8 * resolved.itemsize), resolved)
         bits = 0
         for pieces in parts(*arrays):
@@ -389,7 +400,7 @@ def coins(Source source not None, p: object, size: object) -> object:
     cdef Reader reader
     if is_many(p):
         p = as_parameters(p, require_elements)
-        p = p if p.ndim else p.item()
+        p = p if p.ndim else only_item(p)
     result = empty(shape_for(size, p.shape if is_array(p) else (), 8), bool)
     if is_array(p):
         for pieces in parts(p):
@@ -498,6 +509,8 @@ cdef tuple cells_of(object pvals):
         cells = Cells(pvals)
         return np.array(cells, object), (<Cells>cells).count
     pvals = as_parameters(pvals, require_elements)
+    if not pvals.ndim:
+        raise not_an_array(pvals.item())
     *outer, count = pvals.shape
     rows = empty(outer, object)
     for i, index in enumerate(np.ndindex(*outer)):

@@ -80,7 +80,7 @@ class Permutation:
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return self._of_range(range(self._n)[index])
-        if isinstance(index, list) or getattr(index, "shape", None):
+        if isinstance(index, list | range) or getattr(index, "shape", None):
             return self._of_array(index)
         index = operator.index(index)
         if not -self._n <= index < self._n:
@@ -106,6 +106,8 @@ class Permutation:
         >>> order.index(order[12345])
         12345
         """
+        if getattr(value, "shape", None):
+            raise TypeError("index takes one value, not an array")
         if value not in self:
             raise ValueError("the value is not in the Permutation")
         return int(self._order.backward(int(value)))
@@ -152,8 +154,10 @@ class Permutation:
         return result
 
     def _of_array(self, given: Any) -> Any:
+        from _mparith.random.conversions import refuse_masked
         from _mparith.random.reorders import exact_array
 
+        refuse_masked(given)
         indices = exact_array(given, require_elements)
         if indices.size and indices.dtype.kind not in "iuOV":
             raise TypeError(f"Permutation indices must be integers, not {indices.dtype}")

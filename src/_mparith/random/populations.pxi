@@ -308,6 +308,8 @@ cdef object reservoir(Source source, object iterable, object k):
         indices = sys.modules["numpy"].empty(count, "int64")
         draw_reservoir(source, <limb *>data_of(indices), count, len(iterable))
         return selections().taken(iterable, indices, 0)
+    if hasattr(iterable, "iloc") and iterable.ndim == 2:  # which would iterate over its labels
+        iterable = map(iterable.iloc.__getitem__, range(len(iterable)))
     items = iter(iterable)
     cdef list kept = listed(islice(items, count))
     if len(kept) < count:

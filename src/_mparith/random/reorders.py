@@ -27,6 +27,10 @@ def _copied(array: Any) -> Any:
 
 def exact_array(items: Any, check_size: Callable[..., object]) -> Any:
     """The items as an array. `check_size` may refuse a count of elements, and their bits."""
+    dtype = getattr(getattr(items, "dtype", None), "numpy_dtype", None)
+    if dtype is not None and dtype.kind in "iuV":
+        # A column of pandas, which would give floats where some are missing.
+        return np.asarray(items, object if items.isna().any() else dtype)
     array = as_array(items, None, check_size)
     if array.dtype.kind == "f" and array.size and not hasattr(items, "__array__"):
         # NumPy makes floats of ints that no one dtype holds.

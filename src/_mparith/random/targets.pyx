@@ -102,7 +102,9 @@ cdef int refuse(Target target, Feed *feed, int64_t bits) except -1 nogil:
     with gil:
         wider = dtype_for(bits + (0 if bits < 64 and target.size < 8 else SPARE_BITS))
         advice = f"dtype={wider}" + ("" if wider == "object" else " or dtype=object")
-        raise OverflowError(f"a draw of {bits} bits does not fit {target.dtype}; use {advice}")
+        sign = " and a sign" if not target.is_signed and bits <= 8 * target.size else ""
+        raise OverflowError(f"a draw of {bits} bits{sign} does not fit {target.dtype}; "
+                            f"use {advice}")
 
 
 cdef inline void replace(char *slot, object value) noexcept:

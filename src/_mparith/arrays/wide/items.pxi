@@ -125,7 +125,7 @@ cdef object narrowest_dtype(int64_t bits, bint negative, Py_ssize_t least, int i
     cdef bint is_signed = negative or bits % 64 != 0 or bits < 64 * least
     cdef int64_t n = max((bits + is_signed + 63) // 64, <int64_t>least)
     if n > WIDEST:
-        raise OverflowError(f"a value of {bits} bits fits no dtype; use dtype=object")
+        raise OverflowError(f"a value of {bits} bits fits no dtype; keep it in an object array")
     return integer_dtype(n, is_signed, index)
 
 
