@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from random import Random
 
+from mparith import config, factor
+
 from .libraries import integer_library
 from .workload import OURS, Names, Workload
 
@@ -35,11 +37,25 @@ def workload(
     )
 
 
+def on_threads() -> Workload:
+    def prepare(library: str, size: int, source: Random) -> Names:
+        xs = [two_primes(size, source) for _ in range(3)]
+        return {"xs": xs, "factor": factor, "config": config}
+
+    statement = "for x in xs: factor(x)"
+    alone = {"one thread": f"with config(threads=1):\n    {statement}"}
+    options: Names = {"onlookers": {}, "statements": alone, "threads": 2, "most_copies": 1}
+    name, sizes = "factor (3 semiprimes)", (183, 216)
+    return Workload("threaded_factors", name, statement, prepare, sizes, tuple(alone), **options)
+
+
 SUBJECTS = {
     "semiprimes": "factor of two primes of one size, against python-flint",
+    "threaded_factors": "the same from 55 digits on two threads, against one",
     "factored_words": "factor and totient of random numbers to 64 bits, against python-flint",
 }
 WORKLOADS = [
+    on_threads(),
     workload("semiprimes", "factor", two_primes, 5, 30, 150),
     workload("factored_words", "factor", any_number, 1000, 8, 64),
     workload("factored_words", "totient", any_number, 1000, 8, 64),

@@ -40,4 +40,5 @@ ROWS = {
     37: ("noise", "distributions", "varied_distributions"),
     38: ("semiprimes",),
     39: ("factored_words",),
+    40: ("threaded_factors",),
 }

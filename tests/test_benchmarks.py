@@ -37,7 +37,7 @@ def test_every_subject_has_workloads_with_distinct_names():
 
 
 def test_numbers_still_select_subjects():
-    assert list(ROWS) == list(range(1, 40))
+    assert list(ROWS) == list(range(1, 41))
     named = [subject for number in ROWS for subject in compare.subjects_named(str(number))]
     assert len(named) == len(set(named)) and set(named) <= set(SUBJECTS)
     assert compare.subjects_named("7") == compare.subjects_named("large_products")

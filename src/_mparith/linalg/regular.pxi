@@ -44,7 +44,7 @@ cdef double many_primes_cycles(Table a, Table b, int64_t bits) noexcept:
                             + joining_cycles(a.grid.rows * b.grid.columns + 1, primes))
 
 
-cdef double steps_cycles(Table a, Table b, Py_ssize_t steps, double values) noexcept:
+cdef double steps_cycles(Table a, Table b, Py_ssize_t steps, double values) except -1:
     if a.outliers or b.outliers:
         return INFINITY
     cdef double n = a.grid.rows, half = steps * 0.18

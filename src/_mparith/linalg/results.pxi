@@ -35,7 +35,7 @@ cdef int admit_under(int64_t limit, double count, int64_t bits, double operand_b
     )
 
 
-cdef inline int64_t height_bits(object x) noexcept:
+cdef inline int64_t height_bits(object x) except -1:
     # Of an Integer or a Rational.
     return bits_in(x) if is_exact(x) else max(bits_in(top_of(x)), bits_in(bottom_of(x)))
 

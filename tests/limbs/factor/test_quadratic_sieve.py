@@ -127,6 +127,16 @@ def test_both_kinds_of_linear_algebra(primes, lanczos):
     assert sieve.combine() in (p, q)
 
 
+def test_threads_share_the_linear_algebra():
+    p, q = two_primes(150)
+    sieve, found = open_sieve(p * q, primes=4096), set()
+    sieve.gather(0, PLENTY, 4150)
+    for threads in (1, 2, 3, 20):
+        with config(threads=threads):
+            found.add(sieve.combine())
+    assert found in ({p}, {q})
+
+
 def test_threads_find_the_same_relations():
     n, found = math.prod(two_primes(150)), []
     for threads in (1, 3):

@@ -14,6 +14,10 @@ from _mparith.bits.word cimport LIMB_MAX
 cdef extern from * nogil:
     int parity "__builtin_parityll"(limb x)
 
+cdef enum:
+    ONES_PER_SHARE = 20_000  # of the matrix, at least, or waking a thread costs more than it saves
+    MOST_LANCZOS_SHARES = 8
+
 cdef struct Square:
     limb rows[64]
 
@@ -28,8 +32,25 @@ cdef struct LanczosStep:
     Square vav
     Square mixed  # V'AAV on the chosen, plus V'AV
 
+cdef struct LanczosShare:
+    # What one thread finds in its columns. The whole is the sum of the shares.
+    Py_ssize_t start
+    Py_ssize_t stop
+    limb *images
+    Square products[3]  # V'AV, V'AAV and V'V(0)
+    ByteTables spare
+
 cdef struct LanczosWork:
+    const SparseColumns *matrix
+    LanczosShare *shares
+    int share_count
     LanczosStep steps[3]
+    LanczosStep *now
+    LanczosStep *last
+    LanczosStep *oldest
+    limb *av
+    limb *first
+    limb *x
     Square left
     Square right
     ByteTables tables[4]
@@ -88,32 +109,72 @@ cdef void inner_products(Square *z, const limb *x, const limb *y, Py_ssize_t cou
             z.rows[8 * k + bit] = total
 
 
-cdef Status apply_matrix(Context *context, limb *z, const SparseColumns *matrix,
-                         const limb *x) noexcept nogil:
+cdef void apply_columns(limb *z, const SparseColumns *matrix, const limb *x, Py_ssize_t start,
+                        Py_ssize_t stop) noexcept nogil:
     cdef const uint32_t *rows = matrix.rows
     cdef Py_ssize_t i, j
     cdef limb word
     clear(z, matrix.height)
-    for j in range(matrix.width):
+    for j in range(start, stop):
         word = x[j]
         for i in range(matrix.starts[j], matrix.starts[j + 1]):
             z[rows[i]] ^= word
+
+
+cdef Status apply_matrix(Context *context, limb *z, const SparseColumns *matrix,
+                         const limb *x) noexcept nogil:
+    apply_columns(z, matrix, x, 0, matrix.width)
     return charge(context, 4 * matrix.starts[matrix.width])
 
 
-cdef Status apply_symmetric(Context *context, limb *z, const SparseColumns *matrix, const limb *x,
-                            limb *spare) noexcept nogil:
-    cdef const uint32_t *rows = matrix.rows
-    cdef Py_ssize_t i, j
+cdef void apply_transpose(void *job, Py_ssize_t index, int worker) noexcept nogil:
+    # From MV, in the first share's images, to AV and the inner products.
+    cdef LanczosWork *work = <LanczosWork *>job
+    cdef LanczosShare *share = work.shares + index
+    cdef const uint32_t *rows = work.matrix.rows
+    cdef const Py_ssize_t *starts = work.matrix.starts
+    cdef const limb *images = work.shares.images
+    cdef Py_ssize_t i, j, count = share.stop - share.start
     cdef limb word
-    if apply_matrix(context, spare, matrix, x):
-        return FAILED
-    for j in range(matrix.width):
+    for j in range(share.start, share.stop):
         word = 0
-        for i in range(matrix.starts[j], matrix.starts[j + 1]):
-            word ^= spare[rows[i]]
-        z[j] = word
-    return charge(context, 4 * matrix.starts[matrix.width])
+        for i in range(starts[j], starts[j + 1]):
+            word ^= images[rows[i]]
+        work.av[j] = word
+    cdef const limb *v = work.now.v + share.start
+    cdef const limb *av = work.av + share.start
+    inner_products(share.products, v, av, count, &share.spare)
+    inner_products(share.products + 1, av, av, count, &share.spare)
+    inner_products(share.products + 2, v, work.first + share.start, count, &share.spare)
+
+
+cdef void make_next_block(void *job, Py_ssize_t index, int worker) noexcept nogil:
+    # The next V replaces the oldest, and M is applied to it. x gains its projection on this one.
+    cdef LanczosWork *work = <LanczosWork *>job
+    cdef LanczosShare *share = work.shares + index
+    cdef const ByteTables *tables = work.tables
+    cdef const limb *v = work.now.v
+    cdef const limb *last = work.last.v
+    cdef limb *oldest = work.oldest.v
+    cdef limb chosen = work.now.chosen
+    cdef Py_ssize_t i
+    for i in range(share.start, share.stop):
+        work.x[i] ^= look_up(tables + 3, v[i])
+        oldest[i] = (work.av[i] & chosen ^ look_up(tables, v[i]) ^ look_up(tables + 1, last[i])
+                     ^ look_up(tables + 2, oldest[i]))
+    apply_columns(share.images, work.matrix, oldest, share.start, share.stop)
+
+
+cdef Status in_shares(Context *context, Task task, LanczosWork *work) noexcept nogil:
+    cdef int count = work.share_count
+    return run_tasks(context, task, work, count,
+                     4 * work.matrix.starts[work.matrix.width] // count + 1, count)
+
+
+cdef inline void add_bits(limb *z, const limb *x, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        z[i] ^= x[i]
 
 
 cdef void choose_vectors(LanczosStep *step, limb chosen_before, Square *spare) noexcept nogil:
@@ -149,32 +210,26 @@ cdef void choose_vectors(LanczosStep *step, limb chosen_before, Square *spare) n
             left[c] = right[c] = 0
 
 
-cdef void next_block(LanczosWork *work, LanczosStep *now, const LanczosStep *last,
-                     const LanczosStep *oldest, const limb *av, const limb *first, limb *x,
-                     Py_ssize_t width) noexcept nogil:
-    # The next V replaces the oldest, and x gains its projection on this one.
+cdef void plan_next_block(LanczosWork *work) noexcept nogil:
+    # The tables that `make_next_block` reads.
     cdef ByteTables *tables = work.tables
     cdef ByteTables *spare = tables + 3
     cdef Square *product = &work.left
+    cdef LanczosStep *now = work.now
+    cdef const LanczosStep *last = work.last
     cdef Py_ssize_t i
-    inner_products(&now.mixed, av, av, width, spare)
     for i in range(64):
-        now.mixed.rows[i] = now.mixed.rows[i] & now.chosen ^ now.vav.rows[i]
+        now.mixed.rows[i] = work.shares.products[1].rows[i] & now.chosen ^ now.vav.rows[i]
     multiply_squares(product, &now.inverse, &now.mixed, True, spare)
     tabulate(tables, product, LIMB_MAX)
     multiply_squares(product, &last.inverse, &now.vav, False, spare)
     tabulate(tables + 1, product, now.chosen)
     multiply_squares(product, &last.vav, &last.inverse, True, spare)
-    multiply_squares(product, &oldest.inverse, product, False, spare)
+    multiply_squares(product, &work.oldest.inverse, product, False, spare)
     multiply_squares(product, product, &last.mixed, False, spare)
     tabulate(tables + 2, product, now.chosen)
-    inner_products(product, now.v, first, width, spare)
-    multiply_squares(product, &now.inverse, product, False, spare)
+    multiply_squares(product, &now.inverse, work.shares.products + 2, False, spare)
     tabulate(spare, product, LIMB_MAX)
-    for i in range(width):
-        x[i] ^= look_up(spare, now.v[i])
-        oldest.v[i] = (av[i] & now.chosen ^ look_up(tables, now.v[i])
-                       ^ look_up(tables + 1, last.v[i]) ^ look_up(tables + 2, oldest.v[i]))
 
 
 cdef inline bint picks_odd(const limb *combination, limb x, limb y) noexcept nogil:
@@ -233,39 +288,67 @@ cdef Status extract_sets(Context *context, LanczosWork *work, const SparseColumn
     return OK
 
 
+cdef LanczosWork *open_lanczos(Context *context, limb *sets,
+                               const SparseColumns *matrix) noexcept nogil:
+    # Or NULL, on failure. From the first share's images on, there is room for at least two.
+    cdef Py_ssize_t width = matrix.width, ones = matrix.starts[width]
+    cdef int k, count = min(workers_for(context, ones * width // 8), ones // ONES_PER_SHARE + 1,
+                            <int>MOST_LANCZOS_SHARES)
+    cdef Py_ssize_t size = 5 * width + (count + 1) * matrix.height
+    cdef LanczosWork *work = <LanczosWork *>take(context, sizeof(LanczosWork) // 8)
+    cdef LanczosShare *shares = <LanczosShare *>take(context, count * sizeof(LanczosShare) // 8 + 1)
+    cdef limb *blocks = take(context, size)
+    if not (count and work and shares and blocks) or polled_clear(context, blocks, size):
+        return NULL
+    clear(<limb *>work, sizeof(LanczosWork) // 8)
+    work.matrix, work.shares, work.share_count, work.x = matrix, shares, count, sets
+    work.now, work.last, work.oldest = &work.steps[0], &work.steps[1], &work.steps[2]
+    for k in range(3):
+        work.steps[k].v = blocks + k * width
+    work.av, work.first, work.last.chosen = blocks + 3 * width, blocks + 4 * width, LIMB_MAX
+    cdef Py_ssize_t column = 0
+    for k in range(count):
+        shares[k].start, shares[k].images = column, blocks + 5 * width + k * matrix.height
+        while column < width and matrix.starts[column] * count <= (k + 1) * ones:
+            column += 1
+        shares[k].stop = column
+    return work
+
+
 cdef Status block_lanczos(Context *context, limb *sets, const SparseColumns *matrix) noexcept nogil:
     # As `eliminate`. With bad luck there are no sets, but a wider matrix gets a new start.
     cdef Mark mark = context.scratch
-    cdef Py_ssize_t i, width = matrix.width, size = 5 * width + 2 * matrix.height
-    cdef LanczosWork *work = <LanczosWork *>take(context, sizeof(LanczosWork) // 8)
-    cdef limb *blocks = take(context, size)
-    if not work or not blocks or polled_clear(context, blocks, size):
+    cdef LanczosWork *work = open_lanczos(context, sets, matrix)
+    if not work:
         return FAILED
-    clear(<limb *>work, sizeof(LanczosWork) // 8)
-    cdef limb *av = blocks + 3 * width
-    cdef limb *first = blocks + 4 * width
-    cdef limb *images = blocks + 5 * width
-    cdef LanczosStep *now = work.steps
-    cdef LanczosStep *last = now + 1
-    cdef LanczosStep *oldest = now + 2
+    cdef LanczosShare *whole = work.shares
+    cdef Py_ssize_t i, width = matrix.width
     cdef limb state = width
-    now.v, last.v, oldest.v, last.chosen = blocks, blocks + width, blocks + 2 * width, LIMB_MAX
     for i in range(width):
         sets[i] = scramble(&state) >> 32
         sets[i] |= scramble(&state) >> 32 << 32
-    if apply_symmetric(context, first, matrix, sets, images):
+    if (apply_matrix(context, whole.images, matrix, sets)
+            or in_shares(context, apply_transpose, work)
+            or apply_matrix(context, whole.images, matrix, work.av)):
         return FAILED
-    copy(now.v, first, width)
+    copy(work.first, work.av, width)
+    copy(work.now.v, work.av, width)
     for _ in range(width // 60 + 10):  # A step covers 63.2 dimensions, on average.
-        if apply_symmetric(context, av, matrix, now.v, images):
+        if in_shares(context, apply_transpose, work):
             return FAILED
-        inner_products(&now.vav, now.v, av, width, work.tables)
-        choose_vectors(now, last.chosen, &work.left)
-        if not now.chosen:
+        for i in range(1, work.share_count):
+            add_bits(<limb *>whole.products, <limb *>work.shares[i].products, 3 * 64)
+        work.now.vav = whole.products[0]
+        choose_vectors(work.now, work.last.chosen, &work.left)
+        if not work.now.chosen:
             break
-        next_block(work, now, last, oldest, av, first, sets, width)
-        now, last, oldest = oldest, now, last
-    if extract_sets(context, work, matrix, sets, now.v, images):
+        plan_next_block(work)
+        if in_shares(context, make_next_block, work):
+            return FAILED
+        for i in range(1, work.share_count):
+            add_bits(whole.images, work.shares[i].images, matrix.height)
+        work.now, work.last, work.oldest = work.oldest, work.now, work.last
+    if extract_sets(context, work, matrix, sets, work.now.v, whole.images):
         return FAILED
     release(context, mark)
     return OK

@@ -118,7 +118,7 @@ cdef Status list_composites(Context *context, Leaves *tree) noexcept nogil:
                 return FAILED
             mark = tier.marks[count] = wider.marks[i] if wider else marks[i]
             tier.values[count] = wider.values[i] if wider else 2 * i + 1
-            count += (abs(mark) >> (b - 1) != 0) & (mark != INT16_MAX)
+            count += (max(mark, -mark) >> (b - 1) != 0) & (mark != INT16_MAX)
         tier.count, wider = count, tier
     return OK
 
