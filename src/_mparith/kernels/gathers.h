@@ -24,6 +24,14 @@
 
 #define prefetch_far(address) __builtin_prefetch(address, 0, 2)
 
+LANE_OP vword multiply_narrow(vword x, vword y) {
+#if LANES == 4
+    return (vword)_mm256_mul_epi32((__m256i)x, (__m256i)y);
+#else
+    return x * y;
+#endif
+}
+
 LANE_OP vword even_lanes(vword a, vword b) { return EVENS; }
 LANE_OP vword odd_lanes(vword a, vword b) { return ODDS; }
 

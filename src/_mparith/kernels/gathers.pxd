@@ -21,6 +21,7 @@ cdef extern from "gathers.h" nogil:
     vword odd_lanes(vword x, vword y)
     uint64_t any_lane(vword x)  # the OR of them all
 
+    vword multiply_narrow(vword x, vword y)  # of signed numbers that fit in 32 bits
     vword shift_signed(vword x, int count)  # to the right
     vword words_of(vreal x)  # in two's complement. Needs integers of at most 2**53.
     vreal reals_of(vword x)  # rounded. Needs x < 2**63.

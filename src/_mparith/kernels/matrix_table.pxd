@@ -101,8 +101,10 @@ cdef struct MatrixKernels:
     # b and c of at least `lanes` words side by side. If k is 1, c may be b.
     void (*multiply_words)(Merge merge, const Grid *c, const Grid *a, const Grid *b,
                            limb m) noexcept nogil
-    # c = a * b, for at least `lanes` columns, where every entry of all three fits in a signed word.
-    void (*multiply_short)(const Grid *c, const Grid *a, const Grid *b) noexcept nogil
+    # c = a * b, for at least `lanes` columns, where every entry and every term fits in a signed
+    # word. So must the sums, unless `long_sums`; then k < 2**31.
+    void (*multiply_short)(const Grid *c, const Grid *a, const Grid *b,
+                           bint long_sums) noexcept nogil
     # For n >= `lanes` entries side by side, of one or two limbs: found[j] is the bits in which limb
     # j of any differs from its sign, and found[2] is whether any is negative.
     void (*scan_entries)(limb *found, const limb *x, Py_ssize_t n, int width,

@@ -2,10 +2,11 @@
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
 
+from _mparith.bits.pair cimport mul_add
 from _mparith.bits.word cimport limb
 from _mparith.integer cimport (
-    Call, View, allocate, as_number, begin, end, from_view, from_word, gcd_of, integer_kind,
-    limbs_of, unlimited, view_of,
+    Call, View, allocate, as_number, begin, end, from_limbs, from_view, from_word, gcd_of,
+    integer_kind, limbs_of, unlimited, view_of,
 )
 from _mparith.limbs cimport (
     FAILED, OK, Context, Matrix, Pair, Quotients, Status, append_quotient, bit_length, compare_n,
@@ -85,6 +86,15 @@ def continued_fraction(x: SupportsIndex | Rational | Fraction | Decimal | float,
     return terms
 
 
+cdef inline object next_part(object term, object part, object before):
+    cdef View x = view_of(term), y = view_of(part), z = view_of(before)
+    cdef limb high, low
+    if x.size == y.size == z.size == 1:
+        high, low = mul_add(x.limbs[0], y.limbs[0], z.limbs[0])
+        return from_limbs(integer_kind, 0, high, low, False)
+    return term * part + before
+
+
 def each_convergent(terms: Iterator[SupportsIndex]) -> Iterator[Rational]:
     cdef Py_ssize_t position = 0
     top = last_bottom = from_word(integer_kind, 1, False)
@@ -94,8 +104,8 @@ def each_convergent(terms: Iterator[SupportsIndex]) -> Iterator[Rational]:
         term = as_number(term)
         if position and view_of(term).size <= 0:
             raise ValueError(f"terms[{position}] is not positive, as all after the first must be")
-        top, last_top = term * top + last_top, top
-        bottom, last_bottom = term * bottom + last_bottom, bottom
+        top, last_top = next_part(term, top, last_top), top
+        bottom, last_bottom = next_part(term, bottom, last_bottom), bottom
         position += 1
         yield assemble(family, top, bottom)
 

@@ -15,6 +15,8 @@ from _mparith.python.ndarray cimport data_of
 cdef enum:
     PARTNERS = 128
     DENSE = 8  # places for each draw, up to which all of them take no more room than a hash table
+    CACHED_DENSE = 64  # or up to which clearing them costs less than probing, while they are few
+    CACHED_PLACES = 1 << 21
 
 cdef struct Moved:
     limb place  # 0, which is never a later place, if the slot is empty
@@ -51,7 +53,8 @@ cdef inline void swap_sparse(Moved *moved, int bits, limb *z, limb k, limb first
 
 cdef int draw_distinct(Source source, limb *z, Py_ssize_t k, limb n) except -1:
     # Needs k <= n.
-    cdef bint is_dense = n // DENSE <= <limb>k and not n >> 32
+    cdef limb most_places = CACHED_DENSE if n < CACHED_PLACES else DENSE
+    cdef bint is_dense = n // most_places <= <limb>k and not n >> 32
     cdef int bits = word_bits(k + (k >> 1) + 1)
     cdef limb partners[PARTNERS]
     cdef Py_ssize_t done = 0, count, i

@@ -56,6 +56,15 @@ def test_each_length_of_entry_at_the_largest_magnitudes(method):
             assert plain(matmul(a, b)) == [[8 * x * y for y in values] for x in values]
 
 
+@pytest.mark.parametrize("bits", [(31, 31), (31, 32), (32, 30), (1, 61), (1, 62), (29, 29)])
+def test_terms_that_fit_a_word_in_sums_that_may_not(bits):
+    left, right = map(extremes, bits)
+    with forced("classical"):
+        for k in 1, 2, 31, 300:
+            check([[x] * k for x in left], [right] * k)
+            check(uniform(11, k, bits[0]), uniform(k, 13, bits[1]))
+
+
 @pytest.mark.parametrize("method", PRODUCTS)
 @pytest.mark.parametrize("k", [255, 256, 257, 1030])
 def test_long_sums_of_the_largest_terms(method, k):

@@ -22,7 +22,11 @@ from _mparith.kernels.item_table cimport MOST_LANE_DIGITS, ItemKernels, ItemModu
 from _mparith.kernels.lanes cimport (
     LANES, add_where, lanes_below, lanes_equal, load_words, splat_word, store_words, vword,
 )
-from _mparith.kernels.reals cimport FloatMode, transpose, vreal
+from _mparith.kernels.reals cimport (
+    FloatMode, bits_of, enter_standard_mode, leave_standard_mode, real_of, splat_real, transpose,
+    vreal, where_negative,
+)
+from _mparith.kernels.residues cimport Prime, mul_mod
 
 
 cdef enum:
@@ -79,6 +83,8 @@ cdef int digits_for(int bits) noexcept nogil:
     cdef int n = (bits + 63) // 64
     if not WIDE_DIGITS or n > min(LANES, 4) and (n != 6 or LANES < 6):
         return 0
+    if LANES == 4 and 48 < bits <= 64:
+        return 0  # The scalar loop is quicker.
     return 1 if bits <= 48 else 8 if n == 6 else n + 1
 
 
@@ -165,7 +171,7 @@ cdef inline Py_ssize_t mulmod_each(limb *z, const limb *x, bint x_moves, const l
     cdef vword columns[2 * MOST]
     cdef vword keep
     cdef int j, shift = (modulus.bits - 2) % 52
-    cdef const vword *high = product + ((modulus.bits - 2) // 52 if digits > 1 else 0)
+    cdef const vword *high = product + (modulus.bits - 2) // 52
     # Each load of an item takes a whole vector, so the last few items are left alone.
     cdef Py_ssize_t i = 0, spare = 0 if n == 1 else (LANES - 1) // n
     for j in range(digits):
@@ -191,14 +197,35 @@ cdef inline Py_ssize_t mulmod_each(limb *z, const limb *x, bint x_moves, const l
     return i
 
 
+cdef inline vreal load_reals(const limb *x, bint moves) noexcept nogil:
+    cdef vreal bias = splat_real(2.0 ** 52)
+    return real_of((load_words(x) if moves else splat_word(x[0])) | bits_of(bias)) - bias
+
+
+cdef Py_ssize_t mulmod_reals(limb *z, const limb *x, bint x_moves, const limb *y, bint y_moves,
+                             Py_ssize_t count, limb modulus) noexcept nogil:
+    # For a modulus of up to 48 bits, so the quotient that `mul_mod` takes is within 5/8.
+    cdef FloatMode mode = enter_standard_mode()
+    cdef Prime m = Prime(splat_real(modulus), splat_real(1 / <double>modulus))
+    cdef vreal bias = splat_real(2.0 ** 52), rest
+    cdef Py_ssize_t i = 0
+    while i + LANES <= count:
+        rest = mul_mod(load_reals(x + i * x_moves, x_moves), load_reals(y + i * y_moves, y_moves),
+                       m)
+        store_words(z + i, bits_of(rest + where_negative(rest, m.p) + bias) - bits_of(bias))
+        i += LANES
+    leave_standard_mode(mode)
+    return i
+
+
 cdef Py_ssize_t mulmod(limb *z, const limb *x, bint x_moves, const limb *y, bint y_moves,
                        Py_ssize_t count, const ItemModulus *modulus) noexcept nogil:
     if not WIDE_DIGITS:
         return 0
-    cdef FloatMode mode = enter_digit_mode()
     if modulus.digits == 1:
-        count = mulmod_each(z, x, x_moves, y, y_moves, count, modulus, 1, 1)
-    elif modulus.n == 1:
+        return mulmod_reals(z, x, x_moves, y, y_moves, count, modulus.m[0])
+    cdef FloatMode mode = enter_digit_mode()
+    if modulus.n == 1:
         count = mulmod_each(z, x, x_moves, y, y_moves, count, modulus, 1, 2)
     elif modulus.n == 2:
         count = mulmod_each(z, x, x_moves, y, y_moves, count, modulus, 2, 3)

@@ -7,7 +7,7 @@ most one more, and so below 2**62.
 The sums for a digit of b total less than 2**41 m. Doubles find that quotient to within 2**-8, and
 the low words then give the remainder.
 """
-from _mparith.kernels.gathers cimport load_once, reals_of
+from _mparith.kernels.gathers cimport load_once, multiply_narrow, reals_of
 from _mparith.kernels.lanes cimport add_where, lanes_below, multiply_halves
 
 
@@ -118,33 +118,66 @@ cdef void multiply_words(Merge merge, const Grid *c, const Grid *a, const Grid *
     leave_standard_mode(mode)
 
 
-cdef inline void short_tile(Grid c, Grid a, Grid b, Py_ssize_t row, Py_ssize_t column,
-                            int rows) noexcept nogil:
+cdef inline void store_long_sums(limb *z, Grid c, vword low, vword tops) noexcept nogil:
+    # Given sums modulo B, and the sums of their terms' high halves.
+    cdef vword high = shift_signed(tops + (low - (tops << 32) >> 32), 32)
+    if c.width == 2 == c.column_step:
+        store_pairs(z, low, high)
+        return
+    scatter_words(z, c.column_step, LANES, low)
+    c.width -= 1
+    store_signed_words(z + 1, c, LANES, high)
+
+
+cdef inline void short_tile(Grid c, Grid a, Grid b, Py_ssize_t row, Py_ssize_t column, int rows,
+                            bint long_sums, bint narrow) noexcept nogil:
     cdef const limb *x = a.items + row * a.row_step
     cdef const limb *y = b.items + column * b.column_step
     cdef limb *z = c.items + row * c.row_step + column * c.column_step
     cdef vword sums[5]
-    cdef vword words
+    cdef vword tops[5]
+    cdef vword words, term
     cdef int i
     for i in range(rows):
-        sums[i] = splat_word(0)
+        sums[i] = tops[i] = splat_word(0)
     for _ in range(a.columns):
         words = gather_words(y, b.column_step, LANES)
         for i in range(rows):
-            sums[i] += splat_word(x[i * a.row_step]) * words
+            term = splat_word(x[i * a.row_step])
+            term = multiply_narrow(term, words) if narrow else term * words
+            sums[i] += term
+            if long_sums:
+                tops[i] += shift_signed(term, 32)
         x, y = x + a.column_step, y + b.row_step
     for i in range(rows):
-        store_signed_words(z, c, LANES, sums[i])
+        if long_sums:
+            store_long_sums(z, c, sums[i], tops[i])
+        else:
+            store_signed_words(z, c, LANES, sums[i])
         z += c.row_step
 
 
-cdef void multiply_short(const Grid *c, const Grid *a, const Grid *b) noexcept nogil:
+cdef inline void short_tiles(const Grid *c, const Grid *a, const Grid *b, bint long_sums,
+                             bint narrow) noexcept nogil:
     cdef Py_ssize_t row, first, column = 0
     while column < c.columns:
         row, first = 0, min(column, c.columns - LANES)
         while row + 5 <= c.rows:
-            short_tile(c[0], a[0], b[0], row, first, 5)
+            short_tile(c[0], a[0], b[0], row, first, 5, long_sums, narrow)
             row += 5
         for row in range(row, c.rows):
-            short_tile(c[0], a[0], b[0], row, first, 1)
+            short_tile(c[0], a[0], b[0], row, first, 1, long_sums, narrow)
         column += LANES
+
+
+cdef void multiply_short(const Grid *c, const Grid *a, const Grid *b,
+                         bint long_sums) noexcept nogil:
+    if LANES != 4 or max(a.bits, b.bits) > 31:
+        if long_sums:
+            short_tiles(c, a, b, True, False)
+        else:
+            short_tiles(c, a, b, False, False)
+    elif long_sums:
+        short_tiles(c, a, b, True, True)
+    else:
+        short_tiles(c, a, b, False, True)

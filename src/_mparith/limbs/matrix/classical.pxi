@@ -13,11 +13,17 @@ cdef inline bint are_words(const Grid *a, const Grid *b) noexcept nogil:
     return a.bits + a.is_signed <= 64 and b.bits + b.is_signed <= 64
 
 
+cdef inline bint are_short(const Grid *a, const Grid *b) noexcept nogil:
+    # Whether each term fits in a signed word, and the lanes are filled.
+    return a.bits + b.bits < 63 and b.columns >= lanes
+
+
 cdef double classical_cycles(const Grid *a, const Grid *b) noexcept nogil:
     cdef double entries = <double>a.rows * b.columns, k = a.columns
-    if product_bits(a, b) < 64 and b.columns >= lanes:
-        return (a.rows + 3.0) * whole_vectors(b.columns) * (k + 2) * (2 if lanes == 8
-                                                                      else 5) * term_cycles
+    if are_short(a, b):
+        return ((a.rows + 3.0) * whole_vectors(b.columns) * (k + 2) * term_cycles
+                * (2 if lanes == 8 else 3 if lanes == 4 and max(a.bits, b.bits) < 32 else 5)
+                * (1 if product_bits(a, b) < 64 else 1.5))
     if are_words(a, b):
         return entries * ((7 if a.is_signed or b.is_signed else 2.5) * k + 20)
     cdef double an = used_limbs(a), bn = used_limbs(b)
@@ -106,8 +112,8 @@ cdef void multiply_word_block(void *opaque, Py_ssize_t row, Py_ssize_t rows, Py_
     cdef Py_ssize_t i, j, k = grids[1].columns
     cdef Grid c = subgrid(grids[0], row, rows, column, columns)
     cdef Grid a = subgrid(grids[1], row, rows, 0, k), b = subgrid(grids[2], 0, k, column, columns)
-    if product_bits(&a, &b) < 64 and columns >= lanes:
-        matrix_kernels.multiply_short(&c, &a, &b)
+    if are_short(&a, &b):
+        matrix_kernels.multiply_short(&c, &a, &b, product_bits(&a, &b) >= 64 and c.width > 1)
         return
     for i in range(rows):
         for j in range(columns):
