@@ -20,7 +20,8 @@ ARGUMENTS = """
     a; m; a, b; m, m; m, a; a, 2; m, 1; a, x; 2, a; a, i; i, a; c, a; a, c; [a, b]; a, 0.5; a, b, a;
     a, 2, 3; a, i, b; a, c, b; c, a, b; a, 1, x; [c], [a]; i % 2, [a, b]; m, 0, 1; "i,i", a, b;
     "ij->i", m; a, (2, 3); m, axis=0; m, axis=1; a, dtype=object; a, return_counts=True;
-    i, weights=a; 3, dtype=a.dtype; 1, 9, 2, dtype=a.dtype; 3, x, dtype=a.dtype; a, 1, "reflect"
+    i, weights=a; 3, dtype=a.dtype; 1, 9, 2, dtype=a.dtype; 3, x, dtype=a.dtype; a, 1, "reflect";
+    a, dtype=a.dtype; m, dtype=a.dtype; i, dtype=a.dtype; a, b, dtype=a.dtype; a, out=b
 """
 # These show or store the representation, or leave memory unset.
 NOT_OF_VALUES = """

@@ -135,3 +135,4 @@ define(WIDE_CLASS, "mparith.arrays._WideDType", WideInteger)
 define(RESIDUE_CLASS, "mparith.arrays._ResidueDType", Residue)
 WideDType, ResidueDType = CLASSES
 neighbours.teach_genfromtxt(WideInteger)
+neighbours.steady_reductions()
