@@ -76,8 +76,8 @@ def _in_order(words: Array, byteorder: str) -> Array:
 def from_bytes(data: Any, dtype: np.dtype[Any], byteorder: Literal["little", "big"]) -> Array:
     """Return a new vector of the items that lie side by side in some bytes.
 
-    >>> from_bytes(bytes(15) + b"\\x07" + b"\\xff" * 16, int128, "big")
-    array([ 7, -1], dtype=int128)
+    >>> from_bytes(bytes(15) + b"\\x10" + b"\\xff" * 16, int128, "big")
+    array([16, -1], dtype=int128)
     """
     size, raw = checked(dtype).itemsize, np.frombuffer(data, np.uint8)
     if raw.size % size:

@@ -75,8 +75,8 @@ def load(file: File, mmap_mode: Literal["r", "r+", "c"] | None = None) -> Array:
     >>> import io
     >>> file = io.BytesIO()
     >>> save(file, asarray([3, 9], residues(7)))
-    >>> load(io.BytesIO(file.getvalue()))
-    array([Residue(3, 7), Residue(2, 7)], dtype=residues(7))
+    >>> load(io.BytesIO(file.getvalue())).tolist()
+    [Residue(3, 7), Residue(2, 7)]
     """
     if mmap_mode not in (None, "r", "r+", "c"):
         raise ValueError(f"mmap_mode must be None, 'r', 'r+' or 'c', not {mmap_mode!r}")

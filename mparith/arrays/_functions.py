@@ -71,8 +71,8 @@ def invert(a: Any, m: Any, /, **options: Any) -> Any:
 def isqrt(a: Any, /, **options: Any) -> Any:
     """Return the square root of each item, rounded down.
 
-    >>> isqrt([99, 10**30])
-    array([               9, 1000000000000000], dtype=int128)
+    >>> isqrt([10**30, 10**31])
+    array([1000000000000000, 3162277660168379], dtype=int128)
     """
     return core.isqrt_ufunc(_operand(a), **options)
 

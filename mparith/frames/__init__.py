@@ -41,8 +41,8 @@ def from_arrow(array: Any, dtype: np.dtype[Any] | None = None) -> Any:
     It takes what `to_arrow` gives, integers, decimals of scale 0, little-endian binary, and text.
 
     >>> import pyarrow
-    >>> from_arrow(pyarrow.array(["0x10", "7"]))
-    array([16,  7], dtype=int128)
+    >>> from_arrow(pyarrow.array(["0x10", "17"]))
+    array([16, 17], dtype=int128)
     """
     from ._arrow import unpacked
 

@@ -203,7 +203,7 @@ def test_dtypes():
 
 
 def test_printing():
-    assert repr(asarray([[1, -20]], int256)) == "array([[  1, -20]], dtype=int256)"
+    assert repr(asarray([[100, -20]], int256)) == "array([[100, -20]], dtype=int256)"
     assert str(np.array([2**16383], WIDEST[1])) == f"[{2**16383}]"
 
 

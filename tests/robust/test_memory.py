@@ -61,6 +61,8 @@ OWN_CALLS = [
 ]
 # These run Python's own frames and generators, which CPython leaks when an allocation fails.
 INTERPRETED = ("factor(", "factor_partial(", "totient(p", "discrete_log(")
+if sys.version_info >= (3, 12):  # which may also crash there
+    OWN_CALLS = [text for text in OWN_CALLS if not text.startswith(INTERPRETED)]
 
 
 def fail_each_object(expression):

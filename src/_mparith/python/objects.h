@@ -20,7 +20,7 @@ extern struct { int initialized, tracing; } _Py_tracemalloc_config;
 static inline void revive(void *dead, PyTypeObject *type) {
     Py_SET_TYPE((PyObject *)dead, type);
     if (MAYBE_TRACED) _Py_NewReference((PyObject *)dead);
-    else ((PyObject *)dead)->ob_refcnt = 1;
+    else Py_SET_REFCNT((PyObject *)dead, 1);
 }
 
 #if !defined(Py_GIL_DISABLED)
