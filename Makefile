@@ -27,7 +27,7 @@ demo: $(VENV)/.mparith
 	$(RUN) examples/demo.py
 
 # The best kernels that this processor has, each lesser set, then the 32-bit primitives,
-# alone and with the model of AVX-512.
+# alone and with the model of AVX-512, which has less to show where the real thing has run.
 # First, no function may be declared in a way that makes Cython swallow its exceptions.
 test: $(VENV)/.extra-test build/pure32/.installed
 	! grep -rh --include='*.c' '__Pyx_WriteUnraisable("' build/release | grep -v __dealloc__
@@ -35,7 +35,8 @@ test: $(VENV)/.extra-test build/pure32/.installed
 	set -e; for kernels in $(filter-out $(lastword $(KERNEL_SETS)),$(KERNEL_SETS)); do \
 	    MPARITH_KERNELS=$$kernels $(AGAIN); done
 	$(PURE32) MPARITH_KERNELS=portable $(AGAIN)
-	$(PURE32) MPARITH_KERNELS=avx512 $(AGAIN) $(KERNEL_TESTS)
+	$(PURE32) MPARITH_KERNELS=avx512 $(AGAIN) \
+	    $(if $(filter avx512,$(KERNEL_SETS)),tests/kernels,$(KERNEL_TESTS))
 
 # The oldest NumPy that the dtypes support, and the oldest that the rest does.
 oldest: $(VENV)/.mparith $(VENV)/.extra-test build/numpy-2.2.0/site build/numpy-1.26.0/site
@@ -121,7 +122,7 @@ using = PYTHONPATH=$(abspath build/$(1)/site)
 OPTIONS_pure32 := -Dpure32=true -Dmodel=true \
                   -Dc_args=-funsafe-math-optimizations  # which must do no harm
 OPTIONS_sanitized := -Db_sanitize=address,undefined -Db_lundef=false \
-                     -Dc_args=-fno-sanitize-recover=all
+                     -Dc_args=-fno-sanitize-recover=all -Doptimization=g  # half the build time
 OPTIONS_threaded := -Db_sanitize=thread -Db_lundef=false
 OPTIONS_fuzzed := -Dc_args=-fsanitize=fuzzer-no-link -Db_lundef=false
 COMPILER_fuzzed := CC=clang

@@ -35,7 +35,8 @@ def two_primes(digits: int, source: Random) -> tuple[int, int]:
             return p, q
 
 
-def time_call(function: Callable[[int], Iterable[int]], n: int) -> tuple[float, Iterable[int]]:
+# No name here may start with `time_`, or asv would take it for a benchmark.
+def timed_call(function: Callable[[int], Iterable[int]], n: int) -> tuple[float, Iterable[int]]:
     start, calls = time.process_time(), 0
     while (elapsed := time.process_time() - start) < LEAST_SECONDS or not calls:
         batch = 1 + calls // 4
@@ -45,14 +46,14 @@ def time_call(function: Callable[[int], Iterable[int]], n: int) -> tuple[float, 
     return elapsed / calls, found
 
 
-def time_flint(n: int) -> tuple[float, Iterable[int]]:
+def timed_flint(n: int) -> tuple[float, Iterable[int]]:
     from flint import fmpz
 
-    seconds, found = time_call(fmpz.factor, fmpz(n))
+    seconds, found = timed_call(fmpz.factor, fmpz(n))
     return seconds, [p for p, _ in found]
 
 
-def time_pari(n: int) -> tuple[float, Iterable[int]]:
+def timed_pari(n: int) -> tuple[float, Iterable[int]]:
     program = f"""
         start = getabstime(); calls = 0;
         until(getabstime() - start >= {1000 * LEAST_SECONDS}, found = factor({n}); calls++);
@@ -64,7 +65,7 @@ def time_pari(n: int) -> tuple[float, Iterable[int]]:
     return milliseconds / 1000 / calls, found
 
 
-TIMERS = {OURS: partial(time_call, mparith.factor), "flint": time_flint, "pari": time_pari}
+TIMERS = {OURS: partial(timed_call, mparith.factor), "flint": timed_flint, "pari": timed_pari}
 
 
 def measure(times: Times, libraries: list[str], digits: int, count: int) -> None:
