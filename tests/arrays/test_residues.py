@@ -94,7 +94,7 @@ def test_division_and_powers(m):
     if m > 1:
         out = np.ones(len(units) + 1, dtype)
         with pytest.raises(ZeroDivisionError, match="no inverse modulo"):
-            np.divide(1, np.append(u, 0), out=out)
+            np.divide(1, np.append(u, np.array(0)), out=out)
         assert (out == 1).all()
         with pytest.raises(ZeroDivisionError):
             np.zeros(3, dtype) ** -1

@@ -173,7 +173,7 @@ def test_a_fault_in_the_last_part_is_found_before_any_write():
     ones, out = np.ones(1_100_000, np.uint32), np.zeros((2, 1_100_000), np.uint32)
 
     def ending(value, dtype=np.uint32):
-        return np.append(ones[1:], value).astype(dtype)
+        return np.append(ones[1:], np.asarray(value)).astype(dtype)
 
     for function, arguments, error in [
         (bits.add32, (ending(-1, np.int64), 1), OverflowError),
