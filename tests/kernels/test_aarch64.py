@@ -51,11 +51,11 @@ def program(source):
 
 
 @pytest.fixture(params=["start", "end"])
-def call(request, program):
+def call(request, program, tmp_path):
     """Call a piece with each (value, limbs) argument placed against a page that faults."""
     listing = map(str.split, subprocess.check_output([NM, program], text=True).splitlines())
     addresses = {name.removeprefix("mparith_"): int(at, 16) for at, _, name in listing}
-    file = os.memfd_create("operands")
+    file = os.open(tmp_path / "operands", os.O_RDWR | os.O_CREAT)
     os.ftruncate(file, SIZE)
     memory = mmap.mmap(file, SIZE)
 
