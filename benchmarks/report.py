@@ -10,6 +10,7 @@ from .workload import OURS, Measurement
 CLIFF = 1.35  # in our time, from one size to the next
 NEIGHBOURS = 1.1  # sizes no further apart than this are next to each other
 GROUPS = {(workload.subject, workload.name): workload.group for workload in WORKLOADS}
+SUBJECT = 1 + max(map(len, SUBJECTS))  # the width of that column
 COLUMNS = "  worst  median    best"
 
 
@@ -23,7 +24,7 @@ def duration(seconds: float) -> str:
 def describe(cell: Measurement, previous: Measurement | None) -> str:
     """`previous` is the same workload at the size before."""
     ours = cell.times[OURS]
-    line = f"{cell.subject:18}{cell.name:32} {cell.size:11,} {duration(ours)}"
+    line = f"{cell.subject:{SUBJECT}}{cell.name:32} {cell.size:11,} {duration(ours)}"
     line += "".join(f"  {name} {t / ours:5.2f}" for name, t in cell.times.items() if name != OURS)
     line += "  SLOWER" * (cell.ratio < 1)
     if previous and cell.size <= NEIGHBOURS * previous.size:
@@ -33,7 +34,7 @@ def describe(cell: Measurement, previous: Measurement | None) -> str:
 
 
 def group_of(cell: Measurement) -> str:
-    return f"{cell.subject:18}{GROUPS.get((cell.subject, cell.name), cell.name):32}"
+    return f"{cell.subject:{SUBJECT}}{GROUPS.get((cell.subject, cell.name), cell.name):32}"
 
 
 def gathered(
@@ -78,5 +79,6 @@ def print_losses(measurements: list[Measurement]) -> None:
             span = f"{min(sizes):,}" + f" to {max(sizes):,}" * (max(sizes) > min(sizes))
             lines.append(f"{label}{spread(cells)}  {span:22}  {worst_case(cells)}")
     if lines:
-        print(f"\n{'where a rival is faster':50}{COLUMNS}  {'losses lie within':22}  worst at")
+        title = "where a rival is faster"
+        print(f"\n{title:{SUBJECT + 32}}{COLUMNS}  {'losses lie within':22}  worst at")
         print(*lines, sep="\n")

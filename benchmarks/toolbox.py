@@ -23,18 +23,21 @@ def group_with_prime(bits: int, modulus_bits: int, source: Random) -> dict[str, 
             return {"a": source.randrange(2, n), "g": g, "p": n + 1, "n": n}
 
 
-def word(library: str, size: int, source: Random) -> Names:
+def words(library: str, size: int, source: Random) -> Names:
+    """Many, because the time to factor one is largely luck."""
     names = integer_library(library)
     ours = ("mobius", "divisor_sigma") if library == OURS else ()
-    return {"x": names["Z"](exactly(size, source))} | {name: names[name] for name in ours}
+    xs = [names["Z"](exactly(size, source)) for _ in range(500)]
+    return {"xs": xs} | {name: names[name] for name in ours}
 
 
 def against_flint(statement: str, theirs: str, sizes: tuple[int, int]) -> Workload:
-    options = {"rivals": ("flint",), "onlookers": {}, "statements": {"flint": theirs}}
-    return Workload("multiplicative", statement, statement, word, sizes, **options)
+    ours, theirs = (f"for x in xs: {each}" for each in (statement, theirs))
+    options: Names = {"onlookers": {}, "statements": {"flint": theirs}, "most_copies": 1}
+    return Workload("multiplicative", statement, ours, words, sizes, ("flint",), **options)
 
 
-SUBJECTS = {"multiplicative": "mobius and divisor_sigma of one word, against python-flint"}
+SUBJECTS = {"multiplicative": "mobius and divisor_sigma of words, against python-flint"}
 WORKLOADS = [
     against_flint("mobius(x)", "x.moebius_mu()", (16, 64)),
     against_flint("divisor_sigma(x)", "x.divisor_sigma(1)", (16, 64)),

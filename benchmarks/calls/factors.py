@@ -3,7 +3,8 @@
 TOOLS = {}
 OPERANDS = {
     "semiprime": "next_prime(Z(3) ** (n // 3)) * next_prime(Z(5) ** (n // 5))",
-    "sievable": "next_prime(Z(3) ** (20 + n // 32)) * next_prime(Z(5) ** (14 + n // 48))",
+    # It grows slowly, to stay within the sieve's limit.
+    "sievable": "next_prime(3 ** (8 + isqrt(2 * n))) * next_prime(5 ** (6 + isqrt(n)))",
 }
 GROUPS = {
     (100, 4096): ["factor(sievable, method='qs')"],
