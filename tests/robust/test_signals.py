@@ -49,7 +49,8 @@ def on_alarm():
 @pytest.mark.once
 @pytest.mark.parametrize("expression", [text for text in SIZES if text not in BRIEF])
 def test_a_raising_handler_stops_the_call(expression, on_alarm):
-    call, places = prepare(expression, SIZES[expression][1] // 4), []
+    size, places = SIZES[expression][1], []
+    call = prepare(expression, size // 4)
 
     def handler(frame):
         # Signals that wait for an instruction to end are merged. So three answered at one
@@ -63,8 +64,11 @@ def test_a_raising_handler_stops_the_call(expression, on_alarm):
 
     on_alarm(handler)
     with pytest.raises(Alarm):
-        for _ in range(20):
-            call()
+        for larger in (size // 2, size, None):
+            for _ in range(10):
+                call()
+            if larger:  # A fast processor may end the call before a third signal is due.
+                call = prepare(expression, larger)
     places.clear()
     assert Integer(3) ** 50_000 == 3**50_000
 
