@@ -38,8 +38,8 @@ KERNELS |= table("digit_kernels", "lanes to_digits from_digits digit_mul digit_s
 
 
 def field(name):
-    """A number that stands among the functions of a table."""
-    return ctypes.cast(KERNELS.get(name), ctypes.c_void_p).value or 0
+    """A number that stands among the functions of a table. An int's slot ends in padding."""
+    return (ctypes.cast(KERNELS.get(name), ctypes.c_void_p).value or 0) % 2**32
 
 
 @pytest.fixture(params=["start", "end"])
