@@ -43,8 +43,9 @@ oldest: $(VENV)/.mparith $(VENV)/.extra-test build/numpy-2.2.0/site build/numpy-
 	$(call using,numpy-2.2.0) HYPOTHESIS_PROFILE=brief $(PYTEST) $(or $(ARGS),tests/arrays $(ON_NUMPY))
 	$(call using,numpy-1.26.0) HYPOTHESIS_PROFILE=brief $(PYTEST) $(or $(ARGS),$(ON_NUMPY))
 
+# With a SciPy and a pandas that accept it.
 build/numpy-%/site: | $(VENV)/.tools
-	$(PIP) install --no-compile --target $@ numpy==$*
+	$(PIP) install --no-compile --target $@ numpy==$* scipy pandas
 
 lint: $(VENV)/.extra-lint
 	$(VENV)/bin/ruff check .
@@ -72,7 +73,7 @@ races: $(VENV)/.extra-test build/threaded/.installed
 	    TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 \
 	    $(RUN) -m pytest -q --capture=sys tests/random/test_sharing.py $(ARGS)
 
-# Needs Debian, with qemu-user and gcc-aarch64-linux-gnu.
+# Needs Debian, with qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross.
 arm: build/arm/build.ninja
 	$(VENV)/bin/meson install --quiet -C build/arm
 	$(call using,arm) HYPOTHESIS_PROFILE=brief build/arm64/python -m pytest -q -n auto \

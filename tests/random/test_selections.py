@@ -140,6 +140,8 @@ def test_long_ranges(n):
 @pytest.mark.parametrize("size", [None, (), 0, 2, (2, 1)])
 @pytest.mark.parametrize("replace", [True, False])
 def test_shapes_and_dtypes_are_numpys(size, replace):
+    if size == () and np.__version__.startswith("1."):
+        pytest.skip("this NumPy's own choice fails on an empty shape")
     cube = np.arange(24, dtype=np.int16).reshape(2, 3, 4)
     for seq, axis in ((5, 0), (cube[0, 0], 0), (cube, 0), (cube, 1), (cube.T, -1), ([1.5, 2], 0)):
         n = np.shape(seq)[axis] if np.ndim(seq) else seq
