@@ -49,13 +49,12 @@ def on_alarm():
 @pytest.mark.once
 @pytest.mark.parametrize("expression", [text for text in SIZES if text not in BRIEF])
 def test_a_raising_handler_stops_the_call(expression, on_alarm):
-    size, places = SIZES[expression][1], []
-    call = prepare(expression, size // 4)
+    size, code, places = SIZES[expression][1], None, []
 
     def handler(frame):
         # Signals that wait for an instruction to end are merged. So three answered at one
         # instruction of the same frame show that the call itself polls.
-        while frame and frame.f_code is not call.__code__:
+        while frame and frame.f_code is not code:
             frame = frame.f_back
         if frame:
             places.append((frame, frame.f_lasti))
@@ -64,11 +63,12 @@ def test_a_raising_handler_stops_the_call(expression, on_alarm):
 
     on_alarm(handler)
     with pytest.raises(Alarm):
-        for larger in (size // 2, size, None):
+        # A fast processor may end a smaller call before a third signal is due.
+        for n in (size // 4, size // 2, size):
+            call = prepare(expression, n)
+            code = call.__code__
             for _ in range(10):
                 call()
-            if larger:  # A fast processor may end the call before a third signal is due.
-                call = prepare(expression, larger)
     places.clear()
     assert Integer(3) ** 50_000 == 3**50_000
 
