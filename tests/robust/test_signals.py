@@ -55,6 +55,8 @@ def test_a_raising_handler_stops_the_call(expression, on_alarm):
         # Signals that wait for an instruction to end are merged. So three answered at one
         # instruction of the same frame show that the call itself polls.
         while frame and frame.f_code is not code:
+            if frame.f_code.co_filename.startswith("<frozen importlib"):
+                return  # An import answers signals even if the call that began it never does.
             frame = frame.f_back
         if frame:
             places.append((frame, frame.f_lasti))
